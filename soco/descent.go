@@ -1,0 +1,76 @@
+package soco
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// OGD returns online gradient descent, x_{t+1} = Π(x_t − η_t g_t).
+// It is [KLazyGD] with k = 1, and also claims the bounds for strongly convex losses.
+func OGD(rate Rate) Learner { return KLazyGD(1, rate).Named("OGD") }
+
+// LazyGD returns lazy gradient descent, or dual averaging,
+// x_{t+1} = Π(x_0 − η_t(g_1 + … + g_t)). It is [KLazyGD] with k ≥ T.
+func LazyGD(rate Rate) Learner { return KLazyGD(math.MaxInt, rate).Named("lazy GD") }
+
+// KLazyGD returns the k-lazyGD of Mhaisen and Iosifidis. Rounds come in phases
+// of k, and with s the first round of t's phase,
+//
+//	x_{t+1} = Π(x_s − η_t(g_s + … + g_t)).
+//
+// It may move in every round, and claims the theorem klazy-upper.
+func KLazyGD(k int, rate Rate) Learner {
+	theorems := []Theorem{klazyUpper(k, rate)}
+	if k == 1 {
+		theorems = append(theorems, ogdTheorems(rate)...)
+	}
+	return Learner{Name: fmt.Sprintf("k-lazyGD(k=%d)", k), Theorems: theorems, Start: func(s Setup) Step {
+		if k < 1 {
+			refuse("k must be at least 1, and is %d", k)
+		}
+		anchor, sum := make([]float64, s.Domain.Dim()), make([]float64, s.Domain.Dim())
+		left := 0 // rounds left in the phase
+		return func(x []float64, r *Round) {
+			if left == 0 {
+				copy(anchor, x)
+				clear(sum)
+				left = k
+			}
+			left--
+			g, eta := r.peek(), rate.At(r.index)
+			if len(x) < shortVector {
+				g, sum, anchor := g[:len(x)], sum[:len(x)], anchor[:len(x)]
+				for i := range x {
+					sum[i] += g[i]
+					x[i] = anchor[i] - eta*sum[i]
+				}
+			} else {
+				floats.Add(sum, g)
+				floats.AddScaledTo(x, anchor, -eta, sum)
+			}
+			s.Domain.Project(x)
+		}
+	}}
+}
+
+// OMGD returns online multiple gradient descent, which takes the given number K
+// of projected gradient steps on f_t from x_t, and plays the last as x_{t+1}.
+// It claims omgd-path and omgd-squared-path. [StepsProved] chooses K.
+func OMGD(steps int, rate Rate) Learner {
+	return Learner{Name: fmt.Sprintf("OMGD(K=%d)", steps), Theorems: omgdTheorems(steps, rate), Start: func(s Setup) Step {
+		if steps < 1 {
+			refuse("the number of steps K must be at least 1, and is %d", steps)
+		}
+		g := make([]float64, s.Domain.Dim())
+		return func(x []float64, r *Round) {
+			eta := rate.At(r.index)
+			for range steps {
+				r.GradAt(g, x)
+				floats.AddScaled(x, -eta, g)
+				s.Domain.Project(x)
+			}
+		}
+	}}
+}

@@ -1,0 +1,221 @@
+package soco
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Loss is a convex function. Its methods must change neither x nor the loss,
+// which parallel runs may share. A loss may also be [Curved], [GradBounded] or
+// an [ExactMinimizer], and a method Dim() int lets its dimension be checked.
+type Loss interface {
+	Value(x []float64) float64
+	// Grad sets dst to a gradient, or a subgradient, at x.
+	Grad(dst, x []float64)
+}
+
+// Curved is a loss that is α-strongly convex and β-smooth on the domain.
+// α may be 0, and β is +Inf for a loss with a kink.
+type Curved interface {
+	Curvature() (alpha, beta float64)
+}
+
+// GradBounded is a loss that can bound the norm of its gradient over a domain.
+// It returns NaN for a domain on which it cannot.
+type GradBounded interface {
+	GradBound(d Domain) float64
+}
+
+// ExactMinimizer is a loss f with a closed-form minimiser. Other losses are
+// minimised numerically, which needs them to be smooth.
+type ExactMinimizer interface {
+	// Minimize sets dst to a minimiser over d of f(x) + ⟨tilt, x⟩ + (ridge/2)‖x‖².
+	// Where it has no closed form it returns false, and may leave anything in dst.
+	Minimize(dst []float64, d Domain, tilt []float64, ridge float64) bool
+}
+
+// Linear returns the loss ⟨g, x⟩.
+func Linear(g []float64) Loss {
+	if !allFinite(g) {
+		return invalidf(len(g), "Linear needs a finite gradient, and has %s", brief(g))
+	}
+	return &linear{slices.Clone(g), norm(g)}
+}
+
+type linear struct {
+	g    []float64
+	norm float64
+}
+
+func (l *linear) Dim() int                      { return len(l.g) }
+func (l *linear) Value(x []float64) float64     { return dot(l.g, x) }
+func (l *linear) Grad(dst, _ []float64)         { copy(dst, l.g) }
+func (l *linear) Curvature() (float64, float64) { return 0, 0 }
+func (l *linear) GradBound(Domain) float64      { return l.norm }
+
+func (l *linear) Minimize(dst []float64, d Domain, tilt []float64, ridge float64) bool {
+	if ridge > 0 {
+		scale := -1 / ridge
+		for i, g := range l.g {
+			dst[i] = scale * (g + tilt[i])
+		}
+		d.Project(dst)
+		return true
+	}
+	set, ok := d.(LinearMinimizer)
+	if ok {
+		set.MinimizeLinear(dst, floats.AddTo(make([]float64, len(dst)), l.g, tilt))
+	}
+	return ok
+}
+
+// Quadratic returns the loss ½ Σ hᵢ(xᵢ − cᵢ)², for the curvature h ≥ 0 and the center c.
+func Quadratic(curvature, center []float64) Loss {
+	switch {
+	case len(center) == 0 || len(curvature) != len(center):
+		return invalidf(len(center), "Quadratic needs a curvature and a center of one dimension, at least 1, and has %d and %d", len(curvature), len(center))
+	case !allFinite(curvature) || floats.Min(curvature) < 0:
+		return invalidf(len(center), "Quadratic needs a finite curvature that is not negative, and has %s", brief(curvature))
+	case !allFinite(center):
+		return invalidf(len(center), "Quadratic needs a finite center, and has %s", brief(center))
+	}
+	return &quadratic{slices.Clone(curvature), slices.Clone(center), floats.Min(curvature), floats.Max(curvature)}
+}
+
+type quadratic struct {
+	h, center   []float64
+	alpha, beta float64
+}
+
+func (q *quadratic) Dim() int                      { return len(q.h) }
+func (q *quadratic) Curvature() (float64, float64) { return q.alpha, q.beta }
+
+func (q *quadratic) Value(x []float64) float64 {
+	var sum float64
+	for i, h := range q.h {
+		offset := x[i] - q.center[i]
+		sum += h * offset * offset
+	}
+	return sum / 2
+}
+
+func (q *quadratic) Grad(dst, x []float64) {
+	for i, h := range q.h {
+		dst[i] = h * (x[i] - q.center[i])
+	}
+}
+
+func (q *quadratic) GradBound(d Domain) float64 {
+	switch d := d.(type) {
+	case *box:
+		var length float64
+		for i, h := range q.h {
+			length = math.Hypot(length, h*d.reach(i, q.center[i]))
+		}
+		return length
+	case Bounded:
+		return q.beta * d.Farthest(q.center)
+	}
+	return math.NaN()
+}
+
+// Minimize projects the free minimiser, which is right where that lies in the
+// domain, the level sets are spheres, or the coordinates separate.
+func (q *quadratic) Minimize(dst []float64, d Domain, tilt []float64, ridge float64) bool {
+	if q.alpha+ridge == 0 {
+		return false
+	}
+	for i, h := range q.h {
+		dst[i] = q.center[i] - (tilt[i]+ridge*q.center[i])/(h+ridge)
+	}
+	if _, separable := d.(*box); separable || q.alpha == q.beta {
+		d.Project(dst)
+		return true
+	}
+	set, ok := d.(builtinDomain)
+	return ok && set.surelyContains(dst)
+}
+
+// LeastSquares returns the loss ½‖Ax − b‖² + (ridge/2)‖x‖², where a holds the rows of A.
+func LeastSquares(a [][]float64, b []float64, ridge float64) Loss {
+	if len(a) == 0 || len(a) != len(b) || len(a[0]) == 0 {
+		return invalidf(0, "LeastSquares needs one target for each row and no empty row, and has %d rows and %d targets", len(a), len(b))
+	}
+	dim := len(a[0])
+	if !nonNegative(ridge) {
+		return invalidf(dim, "LeastSquares needs a finite ridge that is not negative, and has %g", ridge)
+	}
+	l := &leastSquares{a: mat.NewDense(len(a), dim, nil), b: slices.Clone(b), ridge: ridge, alpha: ridge}
+	for i, row := range a {
+		if len(row) != dim || !allFinite(row) || !finite(b[i]) {
+			return invalidf(dim, "LeastSquares needs rows of %d finite entries and finite targets, and row %d is %s with target %g", dim, i+1, brief(row), b[i])
+		}
+		l.a.SetRow(i, row)
+	}
+	singular := []float64{norm(a[0])}
+	if len(a) > 1 {
+		var svd mat.SVD
+		if !svd.Factorize(l.a, mat.SVDNone) {
+			return invalidf(dim, "LeastSquares could not find the singular values of its matrix")
+		}
+		singular = svd.Values(nil)
+	}
+	l.beta = singular[0]*singular[0] + ridge
+	if least := floats.Min(singular); len(a) >= dim && least > rounding*singular[0] {
+		l.alpha += least * least
+	}
+	return l
+}
+
+type leastSquares struct {
+	a                  *mat.Dense
+	b                  []float64
+	ridge, alpha, beta float64
+}
+
+func (l *leastSquares) Dim() int                      { return l.a.RawMatrix().Cols }
+func (l *leastSquares) Curvature() (float64, float64) { return l.alpha, l.beta }
+
+func (l *leastSquares) Value(x []float64) float64 {
+	sum := l.ridge * dot(x, x)
+	for i, b := range l.b {
+		residual := dot(l.a.RawRowView(i), x) - b
+		sum += residual * residual
+	}
+	return sum / 2
+}
+
+func (l *leastSquares) Grad(dst, x []float64) {
+	floats.ScaleTo(dst, l.ridge, x)
+	for i, b := range l.b {
+		row := l.a.RawRowView(i)
+		floats.AddScaled(dst, dot(row, x)-b, row)
+	}
+}
+
+// LossFunc returns the loss with the given value and gradient.
+func LossFunc(value func(x []float64) float64, grad func(dst, x []float64)) Loss {
+	if value == nil || grad == nil {
+		return invalidf(0, "LossFunc has a nil function")
+	}
+	return &lossFunc{value, grad}
+}
+
+type lossFunc struct {
+	value func(x []float64) float64
+	grad  func(dst, x []float64)
+}
+
+func (l *lossFunc) Value(x []float64) float64 { return l.value(x) }
+func (l *lossFunc) Grad(dst, x []float64)     { l.grad(dst, x) }
+
+// curvature returns a loss's α and β, or NaN where it does not tell them.
+func curvature(f Loss) (alpha, beta float64) {
+	if c, ok := f.(Curved); ok {
+		return c.Curvature()
+	}
+	return math.NaN(), math.NaN()
+}

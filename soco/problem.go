@@ -1,0 +1,194 @@
+package soco
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Problem is one instance of the game. Domain and Losses are required.
+type Problem struct {
+	Domain     Domain
+	Losses     []Loss      // f_1…f_T
+	Start      []float64   // x_0; by default the point of the domain nearest the origin
+	Comparator [][]float64 // u_1…u_T, against which regret is measured; see [Problem.WithBestPath]
+	Movement   Movement    // by default L2(1)
+
+	// G bounds the norm of every gradient, and R the distance from Start to any
+	// point of the domain. Left at 0, they are worked out where the losses and
+	// the domain can tell them.
+	G, R float64
+
+	// Err is set by a function that failed to make the problem. Whatever is
+	// given the problem then reports it.
+	Err error
+}
+
+// game is a problem that passed its checks, with the defaults filled in and NaN for an unknown G or R.
+type game struct {
+	Problem
+	dim     int
+	builtin builtinDomain // nil for a user's domain
+}
+
+func newGame(p Problem) (*game, error) {
+	switch {
+	case p.Err != nil:
+		return nil, p.Err
+	case p.Domain == nil:
+		return nil, errors.New("the problem's Domain is nil")
+	case len(p.Losses) == 0:
+		return nil, errors.New("the problem has no losses")
+	case !nonNegative(p.Movement.Weight()):
+		return nil, fmt.Errorf("the weight of the movement cost %v must be finite and not negative", p.Movement)
+	case !nonNegative(p.G) || !nonNegative(p.R):
+		return nil, fmt.Errorf("the problem's G and R must be finite and not negative, and are %g and %g", p.G, p.R)
+	case len(p.Comparator) != 0 && len(p.Comparator) != len(p.Losses):
+		return nil, fmt.Errorf("the comparator has %d points for %d losses", len(p.Comparator), len(p.Losses))
+	}
+	g := &game{Problem: p}
+	if err := attempt(g.checkDomain); err != nil {
+		return nil, err
+	}
+	if err := g.checkRounds(); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *game) checkDomain() {
+	if bad, ok := g.Domain.(invalid); ok {
+		refuse("%w", bad.err)
+	}
+	if g.dim = g.Domain.Dim(); g.dim < 1 {
+		refuse("the domain has dimension %d", g.dim)
+	}
+	g.builtin, _ = g.Domain.(builtinDomain)
+	if g.Start = slices.Clone(g.Start); len(g.Start) == 0 {
+		g.Start = make([]float64, g.dim)
+		g.Domain.Project(g.Start)
+	}
+	if len(g.Start) != g.dim {
+		refuse("the start has dimension %d, and the domain %d", len(g.Start), g.dim)
+	}
+	reach := math.NaN()
+	if b, ok := g.Domain.(Bounded); ok {
+		reach = b.Farthest(g.Start)
+	}
+	if g.R == 0 {
+		g.R = reach
+	}
+	g.admit("the start", g.Start, make([]float64, g.dim))
+	if g.R < reach*(1-rounding) {
+		refuse("the problem's R is %g, but the domain reaches %g from the start", g.R, reach)
+	}
+}
+
+// checkRounds checks each loss and comparator point, and works out G.
+func (g *game) checkRounds() error {
+	var t int
+	var largest float64
+	scratch := make([]float64, g.dim)
+	err := attempt(func() {
+		for t = range g.Losses {
+			if f, ok := g.Losses[t].(*linear); ok && len(f.g) == g.dim { // the common case needs no more
+				if f.norm > largest {
+					largest = f.norm
+				}
+			} else {
+				g.checkLoss(g.Losses[t])
+				largest = max(largest, g.gradBound(g.Losses[t], scratch))
+			}
+			if len(g.Comparator) > 0 {
+				g.admit("the comparator", g.Comparator[t], scratch)
+			}
+		}
+	})
+	if err != nil {
+		return fmt.Errorf("round %d: %w", t+1, err)
+	}
+	if g.G == 0 {
+		g.G = largest
+	}
+	return nil
+}
+
+func (g *game) checkLoss(f Loss) {
+	switch f := f.(type) {
+	case nil:
+		refuse("the loss is nil")
+	case invalid:
+		refuse("%w", f.err)
+	case interface{ Dim() int }:
+		if f.Dim() != g.dim {
+			refuse("the loss has dimension %d, and the domain %d", f.Dim(), g.dim)
+		}
+	}
+	if c, ok := f.(Curved); ok {
+		if alpha, beta := c.Curvature(); !nonNegative(alpha) || !(beta >= alpha) {
+			refuse("the loss's curvature must have 0 ≤ α ≤ β, and has %g and %g", alpha, beta)
+		}
+	}
+}
+
+func (g *game) gradBound(f Loss, scratch []float64) float64 {
+	if b, ok := f.(GradBounded); ok {
+		if bound := b.GradBound(g.Domain); nonNegative(bound) {
+			return bound
+		}
+	}
+	if _, beta := curvature(f); finite(beta) {
+		f.Grad(scratch, g.Start)
+		return norm(scratch) + beta*g.R
+	}
+	return math.NaN()
+}
+
+// admit refuses a point that is farther from the domain than 1e-9 of its scale:
+// R, or 1 where that is unknown.
+func (g *game) admit(what string, x, scratch []float64) {
+	if len(x) != g.dim {
+		refuse("%s has dimension %d, and the domain %d", what, len(x), g.dim)
+	}
+	if g.builtin != nil && g.builtin.surelyContains(x) {
+		return
+	}
+	if !allFinite(x) {
+		refuse("%s is not finite: %s", what, brief(x))
+	}
+	scale := g.R
+	if math.IsNaN(scale) {
+		scale = 1
+	}
+	copy(scratch, x)
+	g.Domain.Project(scratch)
+	if gap := distance(x, scratch); !(gap <= 1e-9*scale+1e-14*norm(x)) {
+		refuse("%s %s is outside the domain, by %.3g", what, brief(x), gap)
+	}
+}
+
+func (g *game) setup() Setup {
+	return Setup{Domain: g.Domain, Start: slices.Clone(g.Start), T: len(g.Losses), G: g.G, R: g.R, Movement: g.Movement, game: g}
+}
+
+// value is f(x), which must be finite.
+func value(f Loss, x []float64) float64 {
+	v := f.Value(x)
+	if !finite(v) {
+		refuse("the loss is %g at %s", v, brief(x))
+	}
+	return v
+}
+
+// gradient sets dst to ∇f(x), which must be finite.
+func gradient(dst []float64, f Loss, x []float64) {
+	if l, ok := f.(*linear); ok { // checked when it was made
+		copy(dst, l.g)
+		return
+	}
+	clear(dst) // a user's Grad may set only the entries that are not zero
+	if f.Grad(dst, x); !allFinite(dst) {
+		refuse("the gradient is %s at %s", brief(dst), brief(x))
+	}
+}

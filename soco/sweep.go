@@ -1,0 +1,157 @@
+package soco
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/socolab/socolab/soco/internal/frame"
+	"github.com/socolab/socolab/soco/internal/progress"
+)
+
+// Grid lists the values of each parameter of a [Sweep]. A seed is a parameter like any other.
+type Grid map[string][]float64
+
+// Seeds returns 1, 2, …, n, for a [Grid].
+func Seeds(n int) []float64 {
+	seeds := make([]float64, max(n, 0))
+	for i := range seeds {
+		seeds[i] = float64(i + 1)
+	}
+	return seeds
+}
+
+// Params is one point of a [Grid]. Asking it for a name that the grid lacks fails the sweep.
+type Params struct {
+	names  []string
+	values []float64
+}
+
+// Float returns the named parameter.
+func (a Params) Float(name string) float64 {
+	i := slices.Index(a.names, name)
+	if i < 0 {
+		refuse("the grid has no parameter %q, only %s", name, strings.Join(a.names, ", "))
+	}
+	return a.values[i]
+}
+
+// Int returns the named parameter, which must be a whole number.
+func (a Params) Int(name string) int {
+	v := a.Float(name)
+	if v != math.Trunc(v) || math.Abs(v) > 1<<53 {
+		refuse("the parameter %q must be a whole number up to 2⁵³, and is %g", name, v)
+	}
+	return int(v)
+}
+
+// Sweep plays a run for each point of the grid, on all cores, so build must be
+// safe to call concurrently. Each run gives the last row of [Run], after a column
+// for each parameter. The parameters are in the sorted order of their names, and
+// the last varies fastest.
+func Sweep(grid Grid, build func(a Params) (Problem, Learner)) dataframe.DataFrame {
+	return Settings{}.Sweep(grid, build)
+}
+
+// Sweep is [Sweep] with these settings.
+func (s Settings) Sweep(grid Grid, build func(a Params) (Problem, Learner)) dataframe.DataFrame {
+	runs, err := grid.size()
+	if err = cmp.Or(err, s.check()); err != nil {
+		return failed(err)
+	}
+	if build == nil {
+		return failed(errors.New("the sweep's function is nil"))
+	}
+	s.Every = cmp.Or(s.Every, math.MaxInt)
+	names, blocks := slices.Sorted(maps.Keys(grid)), make([]frame.Block, runs)
+	task := progress.Start(runs)
+	defer task.Done()
+	err = inParallel(runs, func(i int) (err error) {
+		defer task.Add(1)
+		a := grid.point(names, i)
+		if blocks[i], err = s.sweepPoint(a, build, runs); err != nil {
+			return fmt.Errorf("at %s = %v: %w", strings.Join(names, ", "), a.values, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return failed(err)
+	}
+	for _, b := range blocks {
+		if slices.Contains(b.Names, "regret") != slices.Contains(blocks[0].Names, "regret") {
+			return failed(errors.New("some problems of the sweep have a comparator and some have none"))
+		}
+	}
+	return frame.Stack(blocks...)
+}
+
+func (s Settings) sweepPoint(a Params, build func(Params) (Problem, Learner), runs int) (frame.Block, error) {
+	var p Problem
+	var l Learner
+	if err := attempt(func() { p, l = build(a) }); err != nil {
+		return frame.Block{}, err
+	}
+	g, err := newGame(p)
+	if err != nil {
+		return frame.Block{}, err
+	}
+	block, err := s.record(g, l.Named(distinctNames([]Learner{l})[0]), runs, nil)
+	for i, name := range a.names {
+		if name == "learner" || slices.Contains(block.Names, name) {
+			return block, fmt.Errorf("the parameter %q has the name of a run's column: rename it", name)
+		}
+		block.Labels = slices.Insert(block.Labels, i, frame.Label{Name: name, Value: a.values[i]})
+	}
+	return block, err
+}
+
+func (g Grid) size() (int, error) {
+	const maxRuns = 1_000_000
+	size := 1
+	for _, name := range slices.Sorted(maps.Keys(g)) {
+		if name == "" || len(g[name]) == 0 || !allFinite(g[name]) {
+			return 0, fmt.Errorf("a parameter needs a name and finite values, and %q has %s", name, brief(g[name]))
+		}
+		if size *= len(g[name]); size > maxRuns {
+			return 0, fmt.Errorf("the grid has more than %d points: give it fewer values", maxRuns)
+		}
+	}
+	return size, nil
+}
+
+func (g Grid) point(names []string, i int) Params {
+	a := Params{names, make([]float64, len(names))}
+	for j, name := range slices.Backward(names) {
+		a.values[j] = g[name][i%len(g[name])]
+		i /= len(g[name])
+	}
+	return a
+}
+
+// inParallel calls job(0)…job(n−1) on all cores. Jobs begin in order and none
+// begins after a failure, so the error returned, the earliest job's, is always the same.
+func inParallel(n int, job func(i int) error) error {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	errs := make([]error, n)
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				if errs[i] = job(i); errs[i] != nil {
+					next.Store(int64(n))
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return cmp.Or(errs...)
+}
