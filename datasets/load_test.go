@@ -1,0 +1,218 @@
+package datasets_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+
+	"github.com/socolab/socolab/datasets"
+)
+
+type reader = datasets.Reader
+
+func read(r reader, text string, columns ...string) dataframe.DataFrame {
+	return r.Read(strings.NewReader(text), columns...)
+}
+
+// Each of these holds the column load = 1234.5, 2, −3.
+var shapes = map[string]string{
+	"clean":                  "date,load\n2024-01-01,1234.5\n2024-01-02,2\n2024-01-03,-3\n",
+	"mark, CRLF, no newline": "\ufeffload,b\r\n1234.5,0\r\n2,0\r\n-3,0",
+	"CR":                     "load,b\r1234.5,0\r2,0\r-3,0\r",
+	"semicolons":             "sep=;\nb;load\n0,5;1.234,5\n1;2\n2;-3\n",
+	"tabs":                   "b\tc\tload\nx y\t\t1234,5\nz\t\t2\nw\t\t−3\n",
+	"spaces":                 "  b   load \n 1  1234.5 \n 1  2e0 \n 1  -3 \n",
+	"spaces, decimal commas": "b load\n1,5 1234,5\n1,5 2,0\n1,5 -3,0\n",
+	"numpy header":           "# b load\n7 1234.5\n7 2\n7 -3\n",
+	"one column":             "load\n1234,5\n2\n-3\n",
+	"quotes and padding":     " \"b\" , \"Load\" \n \"x, y\" , \"1,234.5\" \n\"z\",  2  \n5\" pipe,\"-3\"\n",
+	"spaced thousands":       "b;load\nx;1\u00a0234,5\nx;2\nx;-3\n",
+	"exact case wins":        "LOAD,load\n9,1234.5\n9,2\n9,-3\n",
+	"title":                  "Grid \"East\", hourly, 2024\nExported,2024-02-01\n\nb,load\n7,1234.5\n7,2\n7,-3\n",
+	"padded title":           "Report,,\n,,\nb,c,load\n7,7,1234.5\n7,7,2\n7,7,-3\n",
+	"extra headers":          "Price,load\nTicker,ABC\nDate,\n2024-01-01,1234.5\n2024-01-02,2\n2024-01-03,-3\n",
+	"empty rows and columns": "\nb,load,,\n\n7,1234.5,,\n,,,\n7,2,,\n  \n7,-3,,\n,,,\n",
+	"trailing delimiter":     "b,load\n7,1234.5,\n7,2,\n7,-3,\n",
+	"stray commas":           "Date;Time;load;;,,\n10/03/2004;23.00.00;1234,5;;\n11/03/2004;00.00.00;2;;,\n11/03/2004;01.00.00;-3;;\n",
+	"R":                      "\"load\",\"b\"\n\"1\",1234.5,7\n\"2\",2,7\n\"5\",-3,7\n",
+	"R, empty last column":   "\"load\",\"b\"\n\"1\",1234.5,\n\"2\",2,\n\"3\",-3,\n",
+	"R, unquoted":            "load b\n1 1234.5 7\n2 2 7\n3 -3 7\n",
+	"pandas index":           ",load\n0,1234.5\n1,2\n2,-3\n",
+	"shuffled":               "load,when\n2,2024-01-02\n-3,2024-01-03\n1234.5,2024-01-01\n",
+	"clock before date":      "clock,day,load\n01:00,2024-01-02,-3\n23:00,2024-01-01,2\n22:00,2024-01-01,1234.5\n",
+	"ties, newest first":     "date,load\n2024-01-02,-3\n2024-01-01,2\n2024-01-01,1234.5\n",
+	"year and month":         "Year,Month,load\n2024,1,-3\n2023,12,2\n2023,11,1234.5\n",
+	"summer time ends":       "time,load\n2024-10-27 02:30,1234.5\n2024-10-27 02:00,2\n2024-10-27 02:30,-3\n",
+	"offsets":                "time,load\n2024-06-01T02:30+02:00,1234.5\n2024-06-01T02:00+01:00,2\n2024-06-01T01:30Z,-3\n",
+	"midnight without clock": "time,load\n2024-01-02 01:00:00,-3\n2024-01-02,2\n2024-01-01 23:00:00,1234.5\n",
+	"a duration is no clock": "time,load\n5,1234.5\n3,2\n4,-3\n",
+}
+
+func TestShapesReadAsTheCleanFile(t *testing.T) {
+	for name, text := range shapes {
+		t.Run(name, func(t *testing.T) {
+			if got := column(t, read(reader{}, text, "load"), "load"); !slices.Equal(got, []float64{1234.5, 2, -3}) {
+				t.Errorf("got %v", got)
+			}
+		})
+	}
+}
+
+func TestTimeNeverRunsBackwards(t *testing.T) {
+	spell := map[string]func(time.Time) string{
+		"unix":     func(at time.Time) string { return fmt.Sprint(at.Unix()) },
+		"interval": func(at time.Time) string { return at.Format("02.01.2006 15:04 - 02.01.2006 23:59") },
+		"quarter":  func(at time.Time) string { return fmt.Sprintf("%dQ%d", at.Year(), (at.Month()+2)/3) },
+	}
+	for _, layout := range []string{
+		time.DateOnly, time.DateTime, time.RFC3339, time.RFC1123, "2006-01-02T15:04:05.000Z", "2006-01-02 15:04:05-07:00", "2006/01/02", "20060102",
+		"01/02/2006", "2/1/2006", "1/2/06 3:04 pm", "02.01.2006", "02-01-2006", "2-Jan-06", "Jan 2, 2006", "Monday, 2 January 2006", "2006-01", "Jan 2006", "2006",
+	} {
+		spell[layout] = func(at time.Time) string { return at.Format(layout) }
+	}
+	for name, format := range spell {
+		for _, header := range []string{"Date,v", "when,v"} {
+			if header != "Date,v" && (name == "unix" || name == "20060102" || name == "2006") {
+				continue // plain numbers are a time only by their name
+			}
+			lines := []string{header}
+			for i := 5; i > 0; i-- {
+				lines = append(lines, fmt.Sprintf("%q,%d", format(time.Date(2018+i, time.Month(13-2*i), 28-i, 9, 0, 0, 0, time.UTC)), i))
+			}
+			df := read(reader{}, strings.Join(lines, "\n"), "v")
+			if df.Err != nil || df.Ncol() != 2 || !slices.Equal(df.Col("v").Float(), []float64{1, 2, 3, 4, 5}) {
+				t.Errorf("%s under %q gave %v", name, header, df)
+			}
+		}
+	}
+}
+
+func TestSettingsSettleWhatTheErrorNames(t *testing.T) {
+	for _, c := range []struct {
+		text, says string
+		with       reader
+		want       []float64
+	}{
+		{"v,w\n\"1,234\",7\n5,7\n", `line 2, column "v": "1,234" could hold a decimal mark or a thousands separator: set Reader.Decimal`, reader{Decimal: '.'}, []float64{1234, 5}},
+		{"v;w\n1.234;7\n5;7\n", "Reader.Decimal", reader{Decimal: ','}, []float64{1234, 5}},
+		{"v\n1,5\n2,5\n", "Reader.Decimal", reader{Decimal: ','}, []float64{1.5, 2.5}},
+		{"v,w\na,1,7\nb,2,7\n", "Reader.RowNames", reader{RowNames: true}, []float64{1, 2}},
+		{"d,v\n02/01/2024,1\n01/02/2024,2\n", `Reader.TimeLayout to "2/1/2006" or "1/2/2006"`, reader{TimeLayout: "1/2/2006"}, []float64{2, 1}},
+		{"d,v\n2. März 2024,1\n1. März 2024,2\n", "Reader.KeepOrder", reader{KeepOrder: true}, []float64{1, 2}},
+		{"v,w\n1,7\nNA,7\n3,7\n", `line 3, column "v": "NA" is a missing value`, reader{Missing: datasets.Drop}, []float64{1, 3}},
+		{"v\n1\n\"\"\n3\n", "line 3", reader{Missing: datasets.Fill}, []float64{1, 1, 3}},
+		{"d,v\n2024-01-03,3\n2024-01-02,.\n2024-01-01,1\n", "datasets.Fill", reader{Missing: datasets.Fill}, []float64{1, 1, 3}},
+		{"v,w\n,7\n2,7\nnan,7\n", "line 2", reader{Missing: datasets.Fill | datasets.Drop}, []float64{2, 2}},
+		{"d,v\n2024-01-01,1\n,2\n", "missing time", reader{Missing: datasets.Drop}, []float64{1}},
+		{"v;w\n1,5;7\n-200,0;7\n?;7\n", "Reader.Markers", reader{Markers: []string{"?", "-200"}, Missing: datasets.Drop}, []float64{1.5}},
+		{"w|v\n7|1\n7|2\n", "", reader{Delimiter: '|'}, []float64{1, 2}},
+	} {
+		wantError(t, read(reader{}, c.text, "v").Err, c.says)
+		if df := read(c.with, c.text, "v"); df.Err != nil || !slices.Equal(df.Col("v").Float(), c.want) {
+			t.Errorf("%q gave %v, want %v", c.text, df, c.want)
+		}
+	}
+	wantError(t, read(reader{Missing: datasets.Fill}, "v,w\n,7\n2,7\n").Err, "no earlier value")
+}
+
+func TestRefusals(t *testing.T) {
+	for text, says := range map[string]string{
+		"":                                  "empty",
+		"v,w\n":                             "no rows",
+		"v,w\n1O,7\n2,7\n3,7\n":             `line 2, column "v": "1O"`,
+		"v\n1O\n2\n3\n":                     "line 2",
+		"v,w\n1,7\nInf,7\n":                 "line 3",
+		"v,w\n1,7\n1e999,7\n":               "line 3",
+		"v,w\n1.5,7\n2.5,7\n\"3,5\",7\n":    "line 4",
+		"v,w\n1.250,7\n\"3,5\",7\n":         "line 3",
+		"v,w\n1,7\n2,7\n3,5,7\n4,7\n5,7\n":  "line 4 has 3 fields",
+		"u,v,w\n1,1,7\n2,7\n3,3,7\n4,4,7\n": "line 3 has 2 fields",
+		"v,w\n1,a\n2,b\n3,\"c\n4,d\n":       "line 4 has a quotation mark",
+		"v,v\n1,2\n":                        `two columns are called "v"`,
+		"d,v\n2024-01-01,1\n2024-13-41,2\n": "line 3",
+		"d,v\n2024-01-01,1\nTotal,1\n":      "line 3",
+		"1,x,3\n4,5,6\n7,8,9\n":             "Reader.Header",
+		",0,1\n0,5,6\n1,8,9\n":              "Reader.Header",
+		"PK\x03\x04":                        "workbook",
+		"caf\xe9,v\n1,2\n":                  "CSV UTF-8",
+		"v\x00\n\x001\x00":                  "CSV UTF-8",
+	} {
+		t.Run(text, func(t *testing.T) { wantError(t, read(reader{}, text).Err, says) })
+	}
+	wantError(t, read(reader{}, "a,b\n1,2\n", "c").Err, `["a" "b"]`)
+	wantError(t, read(reader{}, "ab,AB\n1,2\n", "Ab").Err, "two columns")
+	wantError(t, read(reader{}, "a,b\n1,2\n", "a", "a").Err, "twice")
+}
+
+func TestNamesOfTheResult(t *testing.T) {
+	for _, c := range []struct {
+		text        string
+		asked, want []string
+	}{
+		{"Date,note,A,B\n2024-01-01,x,1,2\n", nil, []string{"Date", "A", "B"}},
+		{"Date,note,A,B\n2024-01-01,x,1,2\n", []string{"b", "date", "a"}, []string{"date", "b", "a"}},
+		{"1.5 2.5 3.5\n4 5 6\n", nil, []string{"0", "1", "2"}},
+		{"A title\n2024-01-01,2\n2024-01-02,5\n", []string{"1"}, []string{"0", "1"}},
+		{"A title\n\nv\n1\n2\n", nil, []string{"v"}},
+		{"\"a\",\"b\"\n\"1\",5,7\n", nil, []string{"a", "b"}},
+	} {
+		if df := read(reader{}, c.text, c.asked...); !slices.Equal(df.Names(), c.want) {
+			t.Errorf("%q gave %q, %v", c.text, df.Names(), df.Err)
+		}
+	}
+}
+
+func TestOversizedFileIsRefusedUnread(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "huge.csv")
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Truncate(path, 256<<20+1); err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, datasets.Load(path).Err, "huge.csv", "256 MiB")
+}
+
+func FuzzRead(f *testing.F) {
+	for _, text := range shapes {
+		f.Add(text, uint8(0))
+	}
+	f.Fuzz(func(t *testing.T, text string, options uint8) {
+		r := reader{Missing: datasets.Missing(options & 3), RowNames: options&4 > 0, Header: []int{0, 0, 1, datasets.NoHeader}[options>>3&3]}
+		df := read(r, text, [][]string{nil, {"load"}}[options>>7]...)
+		if df.Err != nil {
+			return
+		}
+		for j, kind := range df.Types() {
+			if kind == series.Float && slices.ContainsFunc(df.Col(df.Names()[j]).Float(), func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) ||
+				kind != series.Float && j > 0 || df.Nrow() == 0 {
+				t.Errorf("no error, but %v", df)
+			}
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	for _, rows := range []int{100_000, 1_000_000} {
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			text := []byte("time,demand,price,temp\n")
+			for i := range rows {
+				text = fmt.Appendf(text, "%s,%d,%.2f,%.1f\n", time.Unix(int64(i)*900, 0).UTC().Format(time.DateTime), i%977, float64(i%1013)/7, float64(i%300)/10)
+			}
+			b.ReportAllocs()
+			for b.Loop() {
+				if df := read(reader{}, string(text)); df.Nrow() != rows {
+					b.Fatal(df.Err)
+				}
+			}
+		})
+	}
+}

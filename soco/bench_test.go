@@ -1,0 +1,100 @@
+package soco_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/socolab/socolab/datasets"
+	"github.com/socolab/socolab/soco"
+)
+
+// uniform has gradients with entries in (−0.4, 0.6)/√d, on the unit ball.
+func uniform(dim, rounds int) soco.Problem {
+	random, g := rand.New(rand.NewPCG(1, 0)), make([]float64, dim)
+	p := soco.Problem{Domain: soco.Ball(dim, 1), Losses: make([]soco.Loss, rounds)}
+	for t := range p.Losses {
+		for i := range g {
+			g[i] = (random.Float64() - 0.4) / math.Sqrt(float64(dim))
+		}
+		p.Losses[t] = soco.Linear(g)
+	}
+	return p
+}
+
+func perRound(b *testing.B, s soco.Settings, p soco.Problem, l soco.Learner) {
+	b.ReportAllocs()
+	best := time.Duration(math.MaxInt64) // the figure that a shared machine disturbs least
+	for b.Loop() {
+		start := time.Now()
+		if df := s.Run(p, l); df.Err != nil {
+			b.Fatal(df.Err)
+		}
+		best = min(best, time.Since(start))
+	}
+	b.ReportMetric(float64(best)/float64(len(p.Losses)), "best-ns/round")
+}
+
+var (
+	lastRow   = soco.Settings{Every: math.MaxInt}
+	benchRate = soco.Constant(0.03)
+)
+
+func BenchmarkRound(b *testing.B) {
+	for _, c := range [][3]int{{5, 60_000, 1}, {5, 60_000, 65}, {5, 60_000, 1500}, {1000, 10_000, 65}} {
+		b.Run(fmt.Sprintf("d=%d/k=%d", c[0], c[2]), func(b *testing.B) { perRound(b, lastRow, uniform(c[0], c[1]), soco.KLazyGD(c[2], benchRate)) })
+	}
+}
+
+func BenchmarkEveryRow(b *testing.B) {
+	perRound(b, soco.Settings{}, uniform(5, 60_000), soco.KLazyGD(65, benchRate))
+}
+
+// At T = 60,000 the default grid has 11 experts.
+func BenchmarkSAderK(b *testing.B) { perRound(b, lastRow, uniform(5, 60_000), soco.SAderK()) }
+
+func BenchmarkLongRun(b *testing.B) {
+	for _, rounds := range []int{1_000_000, 10_000_000} {
+		b.Run(fmt.Sprint("T=", rounds), func(b *testing.B) {
+			perRound(b, soco.Settings{Every: 10_000}, uniform(5, rounds), soco.KLazyGD(65, benchRate))
+		})
+	}
+}
+
+func BenchmarkProject(b *testing.B) {
+	const dim = 100_000
+	x, sorted := make([]float64, dim), make([]float64, dim)
+	for _, scale := range []float64{1, 1e-4} { // few entries survive, or many
+		source := normals(rand.New(rand.NewPCG(1, 0)), dim, scale)
+		for i, project := range []func([]float64){soco.Simplex(dim).Project, soco.L1Ball(dim, 1).Project, func(x []float64) { simplexBySorting(x, sorted) }} {
+			b.Run(fmt.Sprint([]string{"simplex", "l1", "sorting"}[i], "/scale=", scale), func(b *testing.B) {
+				for b.Loop() {
+					copy(x, source)
+					project(x)
+				}
+			})
+		}
+	}
+}
+
+// Run with -cpu 1,2 to see the gain from a second core.
+func BenchmarkSweep(b *testing.B) {
+	p := uniform(5, 60_000)
+	for b.Loop() {
+		column(b, soco.Sweep(soco.Grid{"k": soco.Seeds(32)}, func(a soco.Params) (soco.Problem, soco.Learner) {
+			return p, soco.KLazyGD(a.Int("k"), benchRate)
+		}), "cum_cost")
+	}
+}
+
+func BenchmarkOffline(b *testing.B) {
+	p := datasets.Stochastic(15, 4000, 42)
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := soco.Offline(p); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package soco_test
+
+import (
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/socolab/socolab/soco"
+)
+
+func searchSettings() soco.Settings {
+	if testing.Short() {
+		return soco.Settings{Trials: 16_000}
+	}
+	return soco.Settings{}
+}
+
+func TestSearchBreaksFalseBounds(t *testing.T) {
+	star := func(kappa float64) soco.Learner { return soco.OGD(soco.Constant(soco.EtaStar(1, kappa))) }
+	withoutLaziness := func(k int) soco.Learner {
+		l := soco.KLazyGD(k, soco.Constant(5))
+		upper, claim := l.Theorems[0], l.Theorems[0]
+		claim.Bound = func(f soco.Facts) soco.Terms {
+			terms := upper.Bound(f)
+			delete(terms, "laziness")
+			return terms
+		}
+		return l.Claiming(claim)
+	}
+	for _, c := range []struct {
+		family  soco.Family
+		theorem string
+	}{
+		{soco.DriftingQuadratics(star(1), 8, 1, 1), "ogd-squared-path-printed"},
+		{soco.DriftingQuadratics(star(2), 32, 2, 2), "ogd-squared-path-printed"},
+		{soco.FreeGradients(withoutLaziness(2), 16, 1), "klazy-upper"},
+		{soco.FreeGradients(withoutLaziness(4), 16, 2), "klazy-upper"},
+	} {
+		worst, err := searchSettings().WorstCase(c.family, c.theorem)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Logf("%s of %s: %.4f", c.theorem, worst.Learner.Name, worst.Ratio)
+		if got := row(t, worst.Problem, worst.Learner, c.theorem); !worst.Violated || got.status != "violated" || got.ratio != worst.Ratio {
+			t.Errorf("the search gave %g, and Check %+v", worst.Ratio, got)
+		}
+	}
+}
+
+func TestSearchBreaksNoTrueBound(t *testing.T) {
+	ogd, omgd := soco.OGD(soco.Constant(soco.EtaStar(1, 2))), soco.OMGD(soco.StepsProved(2), soco.Constant(0.5))
+	for _, theorem := range trueTheorems {
+		family := soco.DriftingQuadratics(ogd, 8, 2, 2)
+		switch theorem {
+		case "klazy-upper":
+			family = soco.FreeGradients(soco.KLazyGD(4, soco.Constant(5)), 16, 1)
+		case "ensemble-upper":
+			family = soco.FreeGradients(soco.SAderK(), 16, 1)
+		case "omgd-path", "omgd-squared-path":
+			family = soco.DriftingQuadratics(omgd, 8, 2, 2)
+		}
+		worst, err := searchSettings().WorstCase(family, theorem)
+		t.Logf("%s: %.4f", theorem, worst.Ratio)
+		if err != nil || worst.Violated || worst.Ratio <= 0 {
+			t.Errorf("%s: ratio %g at %v, %v", theorem, worst.Ratio, worst.Vector, err)
+		}
+	}
+}
+
+func TestSearchDependsOnTheSeedAlone(t *testing.T) {
+	find := func(cores, seed int) []float64 {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		worst, err := soco.Settings{Trials: 160, Seed: seed}.WorstCase(soco.FreeGradients(soco.SAder(), 5, 2), "ensemble-upper")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return worst.Vector
+	}
+	if !slices.Equal(find(1, 3), find(5, 3)) || slices.Equal(find(1, 3), find(1, 4)) {
+		t.Error("the result must change with the seed, and not with the cores")
+	}
+}
+
+func TestSearchRefusals(t *testing.T) {
+	ogd := soco.OGD(soco.Constant(1))
+	for want, family := range map[string]soco.Family{
+		"positive Dim":       {},
+		"positive rounds":    soco.FreeGradients(ogd, 0, 1),
+		"applied to no case": soco.FreeGradients(ogd, 2, 1),
+		"does not claim":     soco.FreeGradients(soco.SAder(), 2, 1),
+		"panic: mine":        {Dim: 1, Build: func([]float64) (soco.Problem, soco.Learner) { panic("mine") }},
+	} {
+		_, err := soco.Settings{Trials: 32}.WorstCase(family, "ogd-path")
+		wantError(t, err, want)
+	}
+}
