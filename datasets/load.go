@@ -160,7 +160,7 @@ func (t *table) choose(names []string, clock *timeColumn) ([]column, error) {
 	if len(names) == 0 {
 		seen := map[string]bool{}
 		for j, name := range t.names {
-			if j == clock.index && clock.text != nil || j == 0 && t.RowNames || !t.mostly(j, isNumber) {
+			if j == clock.index && clock.text != nil || j == 0 && t.RowNames || !t.mostly(j, isQuantity) {
 				continue
 			}
 			if seen[name] || name == clock.name && clock.text != nil {

@@ -128,6 +128,7 @@ func TestRefusals(t *testing.T) {
 		"":                                  "empty",
 		"v,w\n":                             "no rows",
 		"v,w\n1O,7\n2,7\n3,7\n":             `line 2, column "v": "1O"`,
+		"v,w\n1,7 kg\n2,$8\n":               `column "w": "7 kg"`,
 		"v\n1O\n2\n3\n":                     "line 2",
 		"v,w\n1,7\nInf,7\n":                 "line 3",
 		"v,w\n1,7\n1e999,7\n":               "line 3",

@@ -24,11 +24,15 @@ var (
 		'.': regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}((,\d\d)*(,\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(\.\d*)?$`),
 		',': regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}((\.\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(,\d*)?$`),
 	}
+	withUnit     = regexp.MustCompile(`^[-+−$€£( ]*\d[\d.,]* ?\D{0,8}$`)
 	leadingDigit = regexp.MustCompile(`^[-+−$€£(]*[.,]?\d`)
 )
 
 // parseNumber reads a finite number that has the given decimal mark.
 func parseNumber(cell string, decimal rune) (float64, bool) {
+	if v, err := strconv.ParseFloat(cell, 64); err == nil && decimal == '.' { // most cells
+		return v, !math.IsNaN(v) && !math.IsInf(v, 0) && !strings.ContainsAny(cell, "xX_")
+	}
 	foreign := func(c rune) bool {
 		return (c < '0' || c > '9') && c != decimal && !strings.ContainsRune("+-−eE", c)
 	}
@@ -56,6 +60,9 @@ func isNumber(cell string) bool {
 	}
 	return ok
 }
+
+// isQuantity includes a number with a unit, so that such a column is reported, and not passed over as text.
+func isQuantity(cell string) bool { return isNumber(cell) || withUnit.MatchString(cell) }
 
 func isValue(cell string) bool         { return isNumber(cell) || isTime(cell) }
 func beginsLikeValue(cell string) bool { return leadingDigit.MatchString(cell) || isTime(cell) }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gota/gota/dataframe"
 
@@ -133,7 +134,9 @@ func (s Settings) CompetitiveRatio(p Problem, learners ...Learner) dataframe.Dat
 	}
 	var rows [][]any
 	names := distinctNames(learners)
-	for i, cost := range totals.Col("cum_cost").Float() {
+	costs := totals.Col("cum_cost").Float()
+	best.Cost = min(best.Cost, slices.Min(costs)) // a learner's path is feasible too
+	for i, cost := range costs {
 		rows = append(rows, []any{names[i], cost, best.Cost, cost / best.Cost, cost / best.Cost, cost / best.Lower})
 	}
 	return frame.FromRows([]string{"learner", "cost", "optimum", "ratio", "ratio_lo", "ratio_hi"}, rows)

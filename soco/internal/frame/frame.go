@@ -3,6 +3,7 @@ package frame
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -200,4 +201,18 @@ func Groups(df dataframe.DataFrame, by ...string) ([][]int, error) {
 		groups[g] = append(groups[g], i)
 	}
 	return groups, nil
+}
+
+// Short returns a cell for people to read: a number to the given digits, or whole, and NaN as a dash.
+func Short(e series.Element, digits int) string {
+	switch v := e.Float(); {
+	case e.Type() != series.Float:
+		return e.String()
+	case math.IsNaN(v):
+		return "–"
+	case math.Abs(v) < 1e12 && (v == math.Trunc(v) || math.Abs(v) >= math.Pow10(digits-1)):
+		return strconv.FormatFloat(v+0, 'f', 0, 64)
+	default:
+		return strconv.FormatFloat(v, 'g', digits, 64)
+	}
 }

@@ -1,0 +1,105 @@
+package appendix
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// While files move into place there is no manifest, and the journal says which of them are ours.
+const stagingName, journalName = ".soco-staging", ".soco-journal.json"
+
+// folder is where an appendix goes. Everything is first written to a staging folder inside it.
+type folder struct {
+	dir, staging string
+	owned        map[string]string // the hashes of the files that an earlier run wrote, and that are unchanged
+}
+
+func openFolder(dir string) (*folder, error) {
+	f := &folder{dir, filepath.Join(dir, stagingName), map[string]string{}}
+	for _, name := range []string{manifestName, journalName} {
+		m, err := readManifest(filepath.Join(dir, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("nothing was written: %w", err)
+		}
+		for _, files := range []map[string]string{m.Files, m.Replaced} {
+			for name, hash := range files {
+				if now, _ := hashOf(filepath.Join(dir, name)); now == hash {
+					f.owned[name] = hash
+				}
+			}
+		}
+	}
+	return f, errors.Join(f.close(), os.MkdirAll(f.staged("data"), 0o777), os.MkdirAll(f.staged("figures"), 0o777))
+}
+
+func (f *folder) staged(name string) string { return filepath.Join(f.staging, name) }
+func (f *folder) close() error              { return os.RemoveAll(f.staging) }
+
+func hashOf(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(data)), nil
+}
+
+// commit moves the staged files into place: the reports after the rest, and the manifest last.
+func (f *folder) commit(m manifest) error {
+	m.Files = map[string]string{}
+	reports := []string{latexName, htmlName}
+	names, _ := fs.Glob(os.DirFS(f.staging), "*/*") // fails only for a bad pattern
+	names = append(names, reports...)
+	for _, name := range names {
+		path := filepath.Join(f.dir, name)
+		now, _ := hashOf(path)
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) && (now == "" || now != f.owned[name]) {
+			return fmt.Errorf("nothing was written: %s was not made by an earlier run, or has been edited, so move it or choose another folder", path)
+		}
+		var err error
+		if m.Files[name], err = hashOf(f.staged(name)); err != nil {
+			return err
+		}
+	}
+	journal := m
+	journal.Replaced = f.owned
+	if err := errors.Join(f.stageJSON(manifestName, m), f.stageJSON(journalName, journal)); err != nil {
+		return err
+	}
+	if err := f.place(journalName); err != nil {
+		return err
+	}
+	for _, name := range slices.Concat([]string{manifestName}, reports, slices.Collect(maps.Keys(f.owned))) {
+		if err := os.Remove(filepath.Join(f.dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	for _, name := range append(names, manifestName) {
+		if err := f.place(name); err != nil {
+			return err
+		}
+	}
+	return os.Remove(filepath.Join(f.dir, journalName))
+}
+
+func (f *folder) place(name string) error {
+	path := filepath.Join(f.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.Rename(f.staged(name), path)
+}
+
+func (f *folder) stageJSON(name string, m manifest) error {
+	text, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return fmt.Errorf("an experiment's parameters cannot go in the manifest: %w", err)
+	}
+	return os.WriteFile(f.staged(name), append(text, '\n'), 0o666)
+}

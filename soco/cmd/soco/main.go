@@ -1,0 +1,133 @@
+// Command soco opens socolab's lessons, makes a course from its assignments, and
+// writes the reproducibility appendix. Run "soco help" for its usage.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/socolab/socolab/soco/appendix"
+)
+
+const usage = `Usage: soco COMMAND, or in the checkout, go tool soco COMMAND
+
+  lab [DIR] [JUPYTER FLAGS]    Set up and open JupyterLab on the lessons, or on DIR.
+                               A DIR with no notebooks gets a copy of the lessons.
+  notebooks [-write] [PATH…]   Run notebooks, or folders of them, without a browser; by
+                               default the lessons. -write saves the outputs of those that pass.
+  reproduce -o DIR [NAME…]     Write the reproducibility appendix, or that of some experiments.
+      -list                    List the experiments.
+      -against OLD             Also compare the data with those of an earlier folder,
+      -tolerance X             allowing X times each column's largest value (default 1e-6).
+  course DIR                   Make or complete an nbgrader course folder.
+  nbgrader [-C DIR] ARGS…      Run nbgrader with the Go kernel, in DIR or here.
+  kernel PREFIX                Install the kernel for the Jupyter under PREFIX, as on a JupyterHub.
+`
+
+type usageError struct{ error }
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("soco: ")
+	switch err := run(os.Args[1:]); {
+	case err == nil:
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Print(usage)
+	case errors.As(err, new(usageError)):
+		log.Printf("%v\n\n%s", err, usage)
+		os.Exit(2)
+	default:
+		log.Print(err)
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 {
+			os.Exit(exit.ExitCode())
+		}
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	if len(args) == 0 || args[0] == "help" || args[0] == "-h" || args[0] == "--help" {
+		return flag.ErrHelp
+	}
+	if args[0] == "reproduce" { // it starts no process, so a signal may end it at once
+		return reproduce(args[1:])
+	}
+	command, known := map[string]func(context.Context, []string) error{
+		"lab": openLab, "notebooks": runNotebooks, "course": makeCourse, "nbgrader": runNbgrader, "kernel": installKernel,
+	}[args[0]]
+	if !known {
+		return usageError{fmt.Errorf("there is no command %q", args[0])}
+	}
+	if len(args) == 2 && (args[1] == "-h" || args[1] == "--help") && args[0] != "nbgrader" {
+		return flag.ErrHelp
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	err := command(ctx, args[1:])
+	if err != nil && ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+// parse reads flags that come before, between or after the other arguments, and returns those.
+func parse(flags *flag.FlagSet, args []string) (rest []string, err error) {
+	flags.SetOutput(io.Discard)
+	for {
+		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+			return nil, err
+		} else if err != nil {
+			return nil, usageError{err}
+		}
+		if flags.NArg() == 0 {
+			return rest, nil
+		}
+		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+func reproduce(args []string) error {
+	flags, settings := flag.NewFlagSet("reproduce", flag.ContinueOnError), appendix.Settings{Progress: os.Stderr}
+	dir, list := flags.String("o", "", ""), flags.Bool("list", false, "")
+	flags.StringVar(&settings.Against, "against", "", "")
+	flags.Float64Var(&settings.Tolerance, "tolerance", 1e-6, "")
+	names, err := parse(flags, args)
+	if err != nil {
+		return err
+	}
+	experiments := appendix.Builtin()
+	switch {
+	case *list:
+		for _, e := range experiments {
+			fmt.Printf("%-22s%s\n", e.Name, e.Title)
+		}
+		return nil
+	case *dir == "":
+		return usageError{errors.New("reproduce needs -o DIR")}
+	case settings.Tolerance == 0: // which Settings would read as its default
+		settings.Tolerance = 1e-300
+	}
+	if len(names) > 0 {
+		experiments = nil
+		for _, name := range names {
+			experiments = append(experiments, appendix.Named(name))
+		}
+	}
+	if err := settings.Write(*dir, experiments...); err != nil {
+		return err
+	}
+	if settings.Against != "" {
+		log.Printf("the data agree with %s", settings.Against)
+	}
+	log.Printf("every total and theorem is as expected: open %s/report.html", strings.TrimSuffix(*dir, "/"))
+	return nil
+}

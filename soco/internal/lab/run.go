@@ -1,0 +1,64 @@
+package lab
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+// A run sets runMarker, and the kernel's spec copies it to kernelMarker. That picks out
+// the run's kernels and their cells, and not a browser that JupyterLab opened.
+const runMarker, kernelMarker = "SOCO_RUN", "SOCO_KERNEL_OF"
+
+// Run runs the program in dir. When it ends, or ctx does, so does every cell that it began.
+func (l *Lab) Run(ctx context.Context, dir string, stdout, stderr io.Writer, args ...string) error {
+	id := rand.Text()
+	defer stopKernels(id)
+	cmd := command(ctx, l.program, args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, stderr
+	cmd.Env = append(os.Environ(), runMarker+"="+id,
+		"JUPYTERLAB_WORKSPACES_DIR="+filepath.Join(l.jupyter, "workspaces", digest(dir)),
+		prepend("JUPYTER_PATH", l.jupyter), prepend("PATH", filepath.Dir(l.program)))
+	return cmd.Run()
+}
+
+func prepend(variable, dir string) string {
+	if old := os.Getenv(variable); old != "" {
+		dir += string(os.PathListSeparator) + old
+	}
+	return variable + "=" + dir
+}
+
+// stopKernels kills what Jupyter's shutdown missed, such as a cell that ignores interrupts. It needs Linux's /proc.
+func stopKernels(id string) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		environ, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "environ"))
+		if err != nil || !bytes.Contains(environ, []byte(kernelMarker+"="+id)) {
+			continue
+		}
+		if process, err := os.FindProcess(pid); err == nil {
+			_ = process.Kill() // it may have ended by itself
+		}
+	}
+}
+
+// Serve runs JupyterLab on dir, with extra arguments for it.
+func (l *Lab) Serve(ctx context.Context, dir string, stdout, stderr io.Writer, extra ...string) error {
+	var args []string
+	if os.Geteuid() == 0 {
+		args = append(args, "--allow-root")
+	}
+	if dir == filepath.Join(l.Source, "notebooks") { // the assignments hold their solutions
+		args = append(args, "--ContentsManager.hide_globs=assignments")
+	}
+	if tour := "00_tour.ipynb"; exists(filepath.Join(dir, tour)) {
+		args = append(args, "--LabApp.default_url=/lab/tree/"+tour)
+	}
+	return l.Run(ctx, dir, stdout, stderr, append(args, extra...)...)
+}

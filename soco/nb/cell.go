@@ -1,0 +1,73 @@
+// Package nb shows figures and tables in a GoNB notebook cell, and saves figures to files.
+//
+// Its functions end the program with one sentence, and exit status 1, when they
+// are given a frame that holds an error, so cells need no error handling. Outside
+// a notebook, tables print as text. A program that must go on after a failure
+// draws with [Style].Hidden, and reads the error from [Figure.Save].
+package nb
+
+import (
+	"fmt"
+	"html"
+	"math"
+	"os"
+	"strings"
+
+	"github.com/janpfeifer/gonb/gonbui"
+
+	"github.com/socolab/socolab/soco/internal/progress"
+)
+
+func init() {
+	if !gonbui.IsNotebook {
+		return
+	}
+	progress.Show = func() func(float64) {
+		id := "progress-" + gonbui.UniqueId()
+		return func(fraction float64) {
+			bar := "<span></span>" // only a display's last state is saved, and this leaves no trace
+			if fraction < 1 {
+				done := int(30 * fraction)
+				bar = fmt.Sprintf("<code>%s%s %.0f%%</code>", strings.Repeat("█", done), strings.Repeat("░", 30-done), math.Floor(100*fraction))
+			}
+			gonbui.UpdateHTML(id, bar)
+		}
+	}
+}
+
+// Fail ends the cell with a message, formatted as by fmt.Sprintf.
+func Fail(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, fmt.Sprintf(format, args...))
+	os.Exit(1)
+}
+
+// Claim shows a statement, formatted as by fmt.Sprintf, with a tick if it is true.
+// If it is false it ends the cell.
+func Claim(truth bool, format string, args ...any) {
+	statement := fmt.Sprintf(format, args...)
+	switch {
+	case !truth:
+		Fail("This claim is false: %s", statement)
+	case gonbui.IsNotebook:
+		gonbui.DisplayHTML("<div>✓ " + escape(statement) + "</div>")
+	default:
+		fmt.Println("✓", statement)
+	}
+}
+
+// Must returns v, or ends the cell with err: best := nb.Must(soco.Offline(p)).
+func Must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
+	if err != nil {
+		Fail("%v", err)
+	}
+}
+
+// escape keeps text from being read as HTML, or as mathematics by JupyterLab, whose delimiters cannot span elements.
+func escape(text string) string {
+	return strings.NewReplacer("$", "<span>$</span>", `\`, `<span>\</span>`).Replace(html.EscapeString(text))
+}
