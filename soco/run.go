@@ -17,7 +17,7 @@ type Settings struct {
 	// Every keeps only the rounds that it divides, and the last. By default Run and
 	// Compare keep every round, Sweep the last, and BoundCurve about 200.
 	Every int
-	// Actions adds x_t as the columns x1, x2, ….
+	// Actions adds x_t as the columns x1, x2, …, and a comparator as u1, u2, ….
 	Actions bool
 	// Unprojected adds y1, y2, …: the last point that the learner projected in
 	// choosing x_t, or x_t itself if it projected none.
@@ -156,6 +156,7 @@ func (s Settings) columns(p *play) []string {
 		}
 	}
 	add(s.Actions, "x", p.dim)
+	add(s.Actions && len(p.Comparator) > 0, "u", p.dim)
 	add(s.Unprojected, "y", p.dim)
 	add(s.Weights, "w", len(p.weights))
 	return names
@@ -174,7 +175,9 @@ func (p *play) appendCosts(row []float64) []float64 {
 // appendVectors adds the optional columns of the round that is about to be played.
 func (s Settings) appendVectors(row []float64, p *play, y []float64) []float64 {
 	if s.Actions {
-		row = append(row, p.x...)
+		if row = append(row, p.x...); len(p.Comparator) > 0 {
+			row = append(row, p.Comparator[p.round.index]...)
+		}
 	}
 	if s.Unprojected {
 		if math.IsNaN(y[0]) {

@@ -27,7 +27,7 @@ func TestColumnsByHand(t *testing.T) {
 		{"cum_hit", []float64{0, -1, 0}}, {"cum_move", []float64{0, 1, 2}}, {"cum_cost", []float64{0, 0, 2}},
 		{"queries", []float64{1, 2, 3}}, {"path_length", []float64{0, 0, 2}}, {"regret", []float64{1, 2, 4}},
 		{"smoothed_regret", []float64{1, 3, 6}}, {"net_regret", []float64{-1, 1, 0}},
-		{"x1", []float64{0, -0.5, -1}}, {"y1", []float64{0, -0.5, -1.5}}, {"w1", []float64{1, 1, 1}},
+		{"x1", []float64{0, -0.5, -1}}, {"u1", []float64{-1, -1, 1}}, {"y1", []float64{0, -0.5, -1.5}}, {"w1", []float64{1, 1, 1}},
 	}
 	for j, c := range want {
 		allNear(t, c.name, column(t, df, c.name), c.values, 0)

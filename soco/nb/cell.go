@@ -30,9 +30,15 @@ func init() {
 				done := int(30 * fraction)
 				bar = fmt.Sprintf("<code>%s%s %.0f%%</code>", strings.Repeat("█", done), strings.Repeat("░", 30-done), math.Floor(100*fraction))
 			}
-			gonbui.UpdateHTML(id, bar)
+			display(func(bar string) { gonbui.UpdateHTML(id, bar) }, bar)
 		}
 	}
+}
+
+// display waits until GoNB has the content, since it drops what it has not read when a program ends.
+func display[T any](send func(T), content T) {
+	send(content)
+	gonbui.Sync()
 }
 
 // Fail ends the cell with a message, formatted as by fmt.Sprintf.
@@ -49,7 +55,7 @@ func Claim(truth bool, format string, args ...any) {
 	case !truth:
 		Fail("This claim is false: %s", statement)
 	case gonbui.IsNotebook:
-		gonbui.DisplayHTML("<div>✓ " + escape(statement) + "</div>")
+		display(gonbui.DisplayHTML, "<div>✓ " + escape(statement) + "</div>")
 	default:
 		fmt.Println("✓", statement)
 	}

@@ -109,7 +109,7 @@ func (f *Figure) Show() {
 		fmt.Println(`[a figure: outside a notebook, call its Save("name.png"), or .svg or .pdf]`)
 		return
 	}
-	gonbui.DisplayPNG(Must(f.render(".png", cellDPI)))
+	display(gonbui.DisplayPNG, Must(f.render(".png", cellDPI)))
 }
 
 // Save writes the figure as PNG, SVG or PDF, by the path's extension. In a
@@ -180,8 +180,8 @@ func (f *Figure) draw(page draw.Canvas, panelWidth, below vg.Length) {
 		drawLegend(area(first, p.panels, 0, below+margin/2), legendRows(p.legend, panelWidth*vg.Length(p.panels)))
 		for range p.panels {
 			panel, c := *f.Plots[first], area(first, 1, below+margin, page.Max.Y-margin)
-			if ticks, ours := panel.X.Tick.Marker.(ticker); ours && panelWidth < 3.5*vg.Inch {
-				ticks.most = 4.2
+			if ticks, ours := panel.X.Tick.Marker.(ticker); ours && panelWidth < 4.5*vg.Inch {
+				ticks.most = min(ticks.most, 1.45*float64(panelWidth/vg.Inch))
 				panel.X.Tick.Marker = ticks
 			}
 			if p.square {

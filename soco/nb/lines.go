@@ -39,6 +39,8 @@ type chart struct {
 	groups  [][]int
 	names   []string // of the groups
 
+	single bool // the figure has one panel
+
 	legend []entry
 	lost   int // points that the current panel could not show
 }
@@ -52,6 +54,7 @@ func (s Style) lines(df dataframe.DataFrame, x string, ys []string) (*Figure, er
 	if s.Overlay {
 		perPanel = len(ys)
 	}
+	c.single = perPanel == len(ys)
 	for columns := range slices.Chunk(ys, perPanel) {
 		p, err := c.panel(columns)
 		if err != nil {
@@ -124,7 +127,7 @@ func (c *chart) panel(ys []string) (*plot.Plot, error) {
 	n := len(c.groups) * len(ys)
 	for i := range n {
 		rows, y, label := c.groups[i/len(ys)], ys[i%len(ys)], c.names[i/len(ys)]
-		if len(c.groups) == 1 && (len(ys) > 1 || label == "" && len(c.Dashed) > 0) {
+		if len(c.groups) == 1 && (len(ys) > 1 || label == "" && len(c.Dashed) > 0 && c.single) {
 			label = caption(y)
 		} else if len(ys) > 1 {
 			label += ": " + caption(y)
@@ -179,8 +182,9 @@ func (c *chart) addCurve(p *plot.Plot, rows []int, y string, i, n int) (samples 
 	}
 	marked := c.Dots || len(rows) <= 25
 	for _, piece := range c.pieces(rows, y) {
-		if !c.Dots {
-			p.Add(&plotter.Line{XYs: c.thin(piece), LineStyle: line})
+		// In short, overlapping strokes: the rasteriser takes quadratic time over one long, jagged one.
+		for rest := c.thin(piece); !c.Dots && len(rest) > 1; rest = rest[min(len(rest), 30):] {
+			p.Add(&plotter.Line{XYs: rest[:min(len(rest), 32)], LineStyle: line})
 		}
 		if marked || len(piece) == 1 {
 			p.Add(&plotter.Scatter{XYs: piece, GlyphStyle: mark})

@@ -57,7 +57,7 @@ func (s Style) path(p soco.Problem, learners []soco.Learner) (*Figure, error) {
 		played := &plotter.Scatter{XYs: xs, GlyphStyle: draw.GlyphStyle{Color: okabeIto[0], Radius: 1.5, Shape: draw.CircleGlyph{}}}
 		start := &plotter.Scatter{XYs: xs[:1], GlyphStyle: draw.GlyphStyle{Color: color.Black, Radius: 2.5, Shape: draw.BoxGlyph{}}}
 		panel.Add(before, line, played, start)
-		panel.X.Min, panel.X.Max, panel.Y.Min, panel.Y.Max = plotter.XYRange(slices.Concat(domain.XYs[0], finitePoints(unprojected)))
+		panel.X.Min, panel.X.Max, panel.Y.Min, panel.Y.Max = plotter.XYRange(slices.Concat(domain.XYs[0], finitePoints(ys)))
 		fit(&panel.X, false)
 		fit(&panel.Y, false)
 		f.Plots = append(f.Plots, panel)

@@ -41,7 +41,7 @@ func Table(df dataframe.DataFrame, columns ...string) {
 	}
 	if gonbui.IsNotebook {
 		types := df.Types()
-		gonbui.DisplayHTML(tableHTML(rows, note, func(k int) bool { return types[indexes[k]] == series.String }))
+		display(gonbui.DisplayHTML, tableHTML(rows, note, func(k int) bool { return types[indexes[k]] == series.String }))
 		return
 	}
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
