@@ -32,21 +32,21 @@ func LazyAdversary(k, phases, rounds int, r, g float64) soco.Problem {
 	return p
 }
 
-// RandomSigns returns blocks of the given number n of rounds on [−r, r], with each
+// RandomSigns returns blocks of the given length n on [−r, r], with each
 // gradient drawn from ±g. The comparator is the best end point of each block, so
 // P ≤ 2r(blocks − 1). A learner that cannot see ahead has the expected regret
 //
 //	blocks·r·g·E|sum of n signs| ≥ blocks·r·g·√(n/2).
-func RandomSigns(blocks, rounds int, r, g float64, seed int) soco.Problem {
-	p, losses := onInterval("RandomSigns", r, g, blocks, rounds)
+func RandomSigns(blocks, length int, r, g float64, seed int) soco.Problem {
+	p, losses := onInterval("RandomSigns", r, g, blocks, length)
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	for first := 0; first < len(p.Losses); first += rounds {
+	for first := 0; first < len(p.Losses); first += length {
 		sum := 0
-		for t := first; t < first+rounds; t++ {
+		for t := first; t < first+length; t++ {
 			sign := 2*random.IntN(2) - 1
 			p.Losses[t], sum = losses[sign+1], sum+sign
 		}
-		for t := first; t < first+rounds; t++ {
+		for t := first; t < first+length; t++ {
 			p.Comparator[t] = []float64{-math.Copysign(r, float64(sum))}
 		}
 	}

@@ -43,7 +43,6 @@ var shapes = map[string]string{
 	"trailing delimiter":     "b,load\n7,1234.5,\n7,2,\n7,-3,\n",
 	"stray commas":           "Date;Time;load;;,,\n10/03/2004;23.00.00;1234,5;;\n11/03/2004;00.00.00;2;;,\n11/03/2004;01.00.00;-3;;\n",
 	"R":                      "\"load\",\"b\"\n\"1\",1234.5,7\n\"2\",2,7\n\"5\",-3,7\n",
-	"R, empty last column":   "\"load\",\"b\"\n\"1\",1234.5,\n\"2\",2,\n\"3\",-3,\n",
 	"R, unquoted":            "load b\n1 1234.5 7\n2 2 7\n3 -3 7\n",
 	"pandas index":           ",load\n0,1234.5\n1,2\n2,-3\n",
 	"shuffled":               "load,when\n2,2024-01-02\n-3,2024-01-03\n1234.5,2024-01-01\n",
@@ -53,6 +52,17 @@ var shapes = map[string]string{
 	"summer time ends":       "time,load\n2024-10-27 02:30,1234.5\n2024-10-27 02:00,2\n2024-10-27 02:30,-3\n",
 	"offsets":                "time,load\n2024-06-01T02:30+02:00,1234.5\n2024-06-01T02:00+01:00,2\n2024-06-01T01:30Z,-3\n",
 	"midnight without clock": "time,load\n2024-01-02 01:00:00,-3\n2024-01-02,2\n2024-01-01 23:00:00,1234.5\n",
+	"stray semicolons":       "b,load;\n7,1234.5;\n7,2;\n7,-3;\n",
+	"short years first":      "date,load\n24/01/30,1234.5\n24/01/31,2\n24/02/01,-3\n",
+	"short years past 1968":  "date,load\nNov-68,1234.5\nDec-68,2\nJan-69,-3\n",
+	"digits, month first":    "date,load\n12302023,1234.5\n12312023,2\n01012024,-3\n",
+	"lap times":              "load,duration\n1234.5,12:30\n2,11:45\n-3,10:10\n",
+	"hours rise, days fall":  "date,hour,load\n2024-01-02,1,-3\n2024-01-01,1,1234.5\n2024-01-01,24,2\n",
+	"month names":            "Year,Month,load\n2024,Jan,-3\n2023,Nov,1234.5\n2023,Dec,2\n",
+	"several dates":          "joined,date,load\n2020-01-01,2024-01-03,-3\n2021-01-01,2024-01-02,2\n2022-01-01,2024-01-01,1234.5\n",
+	"a loose name":           "code,trade_date,load\nx,20240104,-3\nx,20240103,2\nx,20240102,1234.5\n",
+	"milliseconds":           ",ts,load\n0,1700000002000,-3\n1,1700000001000,2\n2,1700000000000,1234.5\n",
+	"the day ends at 24:00":  "time,load\n2024-01-02 01:00,-3\n2024-01-01 24:00,2\n2024-01-01 23:00,1234.5\n",
 	"a duration is no clock": "time,load\n5,1234.5\n3,2\n4,-3\n",
 }
 
@@ -113,6 +123,11 @@ func TestSettingsSettleWhatTheErrorNames(t *testing.T) {
 		{"v,w\n,7\n2,7\nnan,7\n", "line 2", reader{Missing: datasets.Fill | datasets.Drop}, []float64{2, 2}},
 		{"d,v\n2024-01-01,1\n,2\n", "missing time", reader{Missing: datasets.Drop}, []float64{1}},
 		{"v;w\n1,5;7\n-200,0;7\n?;7\n", "Reader.Markers", reader{Markers: []string{"?", "-200"}, Missing: datasets.Drop}, []float64{1.5}},
+		{"\"v\",\"w\"\n\"1\",5,\n\"2\",6,\n", "Reader.RowNames", reader{RowNames: true}, []float64{5, 6}},
+		{"\"id\",\"v\"\n\"1\",5,\n\"2\",6,\n", "Reader.Header to 1", reader{Header: 1}, []float64{5, 6}},
+		{"v\tw\n1.234\t7\n987\t7\n", "Reader.Decimal", reader{Decimal: ','}, []float64{1234, 987}},
+		{"m,v\nJan,NA\nFeb,2\nMar,3\n", "line 2", reader{Missing: datasets.Drop}, []float64{2, 3}},
+		{"m,v\nJan,-\nFeb,2\nMar,3\n", "line 2", reader{Missing: datasets.Drop, Markers: []string{"-"}}, []float64{2, 3}},
 		{"w|v\n7|1\n7|2\n", "", reader{Delimiter: '|'}, []float64{1, 2}},
 	} {
 		wantError(t, read(reader{}, c.text, "v").Err, c.says)

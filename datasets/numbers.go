@@ -25,6 +25,7 @@ var (
 		',': regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}((\.\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(,\d*)?$`),
 	}
 	withUnit     = regexp.MustCompile(`^[-+−$€£( ]*\d[\d.,]* ?\D{0,8}$`)
+	threeDigits  = regexp.MustCompile(`^-?\d{3}$`)
 	leadingDigit = regexp.MustCompile(`^[-+−$€£(]*[.,]?\d`)
 )
 
@@ -121,8 +122,11 @@ func (t *table) decimal(j int) (rune, error) {
 			}
 		}
 		evidence = *t.fileMarks
-		// With nothing against it, 1.234 is a fraction, except among semicolons, which go with decimal commas.
-		if evidence.point > 0 && evidence.comma > 0 || evidence.point+evidence.comma == 0 && (own.eitherComma > 0 || t.Delimiter == ';') {
+		// With nothing against it, 1.234 is a fraction. Against it are semicolons, which go
+		// with decimal commas, and in a spreadsheet's tabs, neighbours such as 987.
+		doubtful := own.eitherComma > 0 || t.Delimiter == ';' ||
+			t.Delimiter == '\t' && slices.ContainsFunc(t.rows, func(row record) bool { return threeDigits.MatchString(row.cells[j]) })
+		if evidence.point > 0 && evidence.comma > 0 || evidence.point+evidence.comma == 0 && doubtful {
 			return 0, t.errorAt(own.example, j, "could hold a decimal mark or a thousands separator: set Reader.Decimal to '.' or ','")
 		}
 	} else if t.Delimiter != ';' && own.comma == 1 {

@@ -63,17 +63,17 @@ func planar(name string, d soco.Domain, rounds int, gradient func(t int) []float
 	return p
 }
 
-// Stochastic returns phases of the given number of rounds on the unit ball of
+// Stochastic returns phases of the given length on the unit ball of
 // dimension 5. The gradient is ±𝟙 + √10·N(0, I) scaled to norm 1, with a sign that
 // flips in each phase, and the comparator is ∓𝟙/√5. The seed, from 0 to 2³² − 1,
 // selects the draws of NumPy's RandomState. The paper plays Stochastic(15, 4000, 42)
 // at the rate InvSqrt(√60).
-func Stochastic(phases, rounds, seed int) soco.Problem {
+func Stochastic(phases, length, seed int) soco.Problem {
 	if int64(seed) != int64(uint32(seed)) {
 		return failedf("datasets.Stochastic needs a seed from 0 to 2³² − 1, and has %d", seed)
 	}
 	normal := numpyNormal(seed)
-	return phased("Stochastic", soco.Ball(phasedDim, 1), phases, rounds, 1/math.Sqrt(phasedDim), func(g []float64, sign float64, _ int) {
+	return phased("Stochastic", soco.Ball(phasedDim, 1), phases, length, 1/math.Sqrt(phasedDim), func(g []float64, sign float64, _ int) {
 		for i := range g {
 			g[i] = sign + math.Sqrt(10)*normal()
 		}
@@ -84,8 +84,8 @@ func Stochastic(phases, rounds, seed int) soco.Problem {
 // Corrupted returns phases as in [Alternating], where within each phase every 100
 // rounds are followed by 10 of the opposite gradient. The paper plays
 // Corrupted(10, 2000) at the rate InvSqrt(4).
-func Corrupted(phases, rounds int) soco.Problem {
-	return phased("Corrupted", soco.L1Ball(phasedDim, 1), phases, rounds, 1.0/phasedDim, func(g []float64, sign float64, age int) {
+func Corrupted(phases, length int) soco.Problem {
+	return phased("Corrupted", soco.L1Ball(phasedDim, 1), phases, length, 1.0/phasedDim, func(g []float64, sign float64, age int) {
 		if age%110 >= 100 {
 			sign = -sign
 		}
@@ -93,26 +93,26 @@ func Corrupted(phases, rounds int) soco.Problem {
 	})
 }
 
-// Alternating returns the paper's worst case: phases of the given number of rounds
+// Alternating returns the paper's worst case: phases of the given length
 // on the unit ℓ1 ball of dimension 5, with the gradient ±𝟙/√5 and the comparator
 // ∓𝟙/5. The paper plays Alternating(5, 600) at the rate InvSqrt(√10).
-func Alternating(phases, rounds int) soco.Problem {
-	return phased("Alternating", soco.L1Ball(phasedDim, 1), phases, rounds, 1.0/phasedDim, func(g []float64, sign float64, _ int) {
+func Alternating(phases, length int) soco.Problem {
+	return phased("Alternating", soco.L1Ball(phasedDim, 1), phases, length, 1.0/phasedDim, func(g []float64, sign float64, _ int) {
 		setAll(g, sign/math.Sqrt(phasedDim))
 	})
 }
 
-func phased(name string, d soco.Domain, phases, rounds int, level float64, gradient func(g []float64, sign float64, age int)) soco.Problem {
-	if failure, bad := checkSize(name, phases, rounds); bad {
+func phased(name string, d soco.Domain, phases, length int, level float64, gradient func(g []float64, sign float64, age int)) soco.Problem {
+	if failure, bad := checkSize(name, phases, length); bad {
 		return failure
 	}
-	p := soco.Problem{Domain: d, Losses: make([]soco.Loss, 0, phases*rounds), Comparator: make([][]float64, 0, phases*rounds)}
+	p := soco.Problem{Domain: d, Losses: make([]soco.Loss, 0, phases*length), Comparator: make([][]float64, 0, phases*length)}
 	g := make([]float64, phasedDim)
 	for phase := range phases {
 		sign := alternate(phase)
-		points := slices.Repeat([]float64{-sign * level}, rounds*phasedDim)
+		points := slices.Repeat([]float64{-sign * level}, length*phasedDim)
 		p.Comparator = slices.AppendSeq(p.Comparator, slices.Chunk(points, phasedDim))
-		for age := range rounds {
+		for age := range length {
 			gradient(g, sign, age)
 			p.Losses = append(p.Losses, soco.Linear(g))
 		}

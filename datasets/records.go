@@ -63,7 +63,8 @@ func split(text string, delimiter rune, limit int) ([]record, error) {
 			return records, fmt.Errorf("line %d has a quotation mark that is not closed", bad.StartLine)
 		}
 		for j, cell := range cells {
-			if cells[j] = strings.TrimSpace(cell); strings.Trim(cells[j], ",;") == "" { // stray delimiters of an earlier export
+			cells[j] = strings.Trim(strings.TrimSpace(cell), ";")
+			if strings.Trim(cells[j], ",") == "" { // stray delimiters of an earlier export
 				cells[j] = ""
 			}
 		}
@@ -110,7 +111,7 @@ func (r Reader) delimiter(text string) rune {
 		if delimiter == ' ' {
 			measure = record.width
 		}
-		if usual(records, measure) < 2 {
+		if usual(records, measure) < 2 || !slices.ContainsFunc(records, func(row record) bool { return row.width() > 1 }) {
 			continue
 		}
 		// One name above lines that are each one value, such as 1,5 or 1 200.

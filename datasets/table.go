@@ -3,6 +3,7 @@ package datasets
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,8 @@ type table struct {
 	Reader
 	names []string
 	rows  []record
+
+	holdsValues []bool // for each column, whether the body of the file has numbers or times in it
 
 	fileMarks *marks // the evidence for a decimal mark in all columns, once counted
 }
@@ -27,6 +30,10 @@ func (r Reader) table(text string, wanted []string) (*table, error) {
 		return nil, errors.New("the file is empty")
 	}
 	t := &table{Reader: r, rows: records}
+	body := table{Reader: r, rows: t.sample()[len(t.sample())/2:]}
+	for j := range usual(t.sample(), record.width) {
+		t.holdsValues = append(t.holdsValues, body.mostly(j, isValue))
+	}
 	h, err := t.findHeader(wanted)
 	if err != nil {
 		return nil, err
@@ -63,8 +70,21 @@ func (r Reader) table(text string, wanted []string) (*table, error) {
 
 func (t *table) sample() []record { return t.rows[:min(len(t.rows), sampleRows)] }
 
+// failedValue is what stands in for a number that could not be had.
+var failedValue = regexp.MustCompile(`(?i)^([-–—?*]+|[-+]?inf(inity)?|none|nil|missing|error|n\.a\.|#\S+|[<>~].*\d)$`)
+
+// couldBeData is false only for a row with no number, and a label where a value belongs.
 func (t *table) couldBeData(r record) bool {
-	return slices.ContainsFunc(r.cells, beginsLikeValue) || !slices.ContainsFunc(r.cells, t.isPresent)
+	if slices.ContainsFunc(r.cells, beginsLikeValue) {
+		return true
+	}
+	shaped := fields(r) >= len(t.holdsValues) && slices.Contains(t.holdsValues, true)
+	for j, cell := range r.cells {
+		if (!shaped || j >= len(t.holdsValues) || t.holdsValues[j]) && t.isPresent(cell) && !failedValue.MatchString(cell) {
+			return false
+		}
+	}
+	return true
 }
 
 // findHeader returns the index of the header among the records, or −1.
@@ -78,12 +98,7 @@ func (t *table) findHeader(wanted []string) (int, error) {
 		}
 		return 0, fmt.Errorf("Reader.Header is %d, and that line is empty or past the end", t.Header)
 	}
-	sample := t.sample()
-	width, body := usual(sample, record.width), table{Reader: t.Reader, rows: sample[len(sample)/2:]}
-	holdsValues := make([]bool, width)
-	for j := range holdsValues {
-		holdsValues[j] = body.mostly(j, isValue)
-	}
+	sample, width := t.sample(), len(t.holdsValues)
 	best, bestRank := -1, []int{}
 	for i, r := range sample {
 		var names, misplaced, values, asked int
@@ -94,7 +109,7 @@ func (t *table) findHeader(wanted []string) (int, error) {
 			case !t.isPresent(cell):
 			case beginsLikeValue(cell):
 				values++
-			case j >= width || holdsValues[j]:
+			case j >= width || t.holdsValues[j]:
 				names, misplaced = names+1, misplaced+1
 			default:
 				names++
@@ -154,7 +169,10 @@ func (t *table) readNames(header record) error {
 		}
 		// R quotes its row names. A bare comma might be a decimal mark, splitting one field in two.
 		quoted := header.quoted && sample[0].quoted
-		t.RowNames = quoted && counts || !lastIsEmpty && (counts && t.Delimiter != ',' || quoted && !sample[0].quotedNumber())
+		t.RowNames = !lastIsEmpty && (counts && t.Delimiter != ',' || quoted && !sample[0].quotedNumber())
+		if lastIsEmpty && quoted && counts && t.Header == 0 {
+			return fmt.Errorf("the rows have an empty field more than the header: set Reader.RowNames if each begins with a name, as R writes it, or Reader.Header to %d if each only ends with a delimiter", header.line)
+		}
 		if !t.RowNames && !lastIsEmpty {
 			return fmt.Errorf("the header on line %d has one field fewer than the rows: set Reader.RowNames if each row begins with a name, as R writes it, or Reader.Decimal if a comma is part of a number", header.line)
 		}

@@ -29,6 +29,7 @@ type admm struct {
 	candidate [][]float64
 	duals     []float64
 	scale     float64 // of the costs, for a gap near zero
+	noise     float64 // how much of a cost may be rounding
 	round     int     // whose loss is being called, or 0
 }
 
@@ -68,7 +69,7 @@ func (s Settings) solve(p Problem, link coupling) (Solution, error) {
 			if i == certifyAt || i == limit {
 				a.certify()
 				width, size := a.best.Cost-a.best.Lower, max(min(math.Abs(a.best.Cost), math.Abs(a.best.Lower)), 1e-6*a.scale)
-				closed = width <= gap*size
+				closed = width <= gap*size+a.noise
 				certifyAt += 9 + i/30
 				if done := steps * math.Log(width/size) / math.Log(gap); done > float64(shown) && done < steps {
 					task.Add(int(done) - shown)
@@ -113,9 +114,15 @@ func (a *admm) begin() {
 	a.best, a.candidate = Solution{matrix(rounds, a.dim), math.Inf(1), math.Inf(-1)}, matrix(rounds, a.dim)
 	// The first penalty is a typical force over a typical distance.
 	var force, reach float64
+	size := norm(a.Start)
 	a.eachLoss(func(_ int, f Loss) {
 		gradient(a.scratch, f, a.Start)
 		force += norm(a.scratch)
+		stiffness := a.Movement.perUnit(a.dim, size) * size
+		if _, beta := curvature(f); finite(beta) {
+			stiffness += beta * size * size
+		}
+		a.noise += 1e-14 * (math.Abs(value(f, a.Start)) + norm(a.scratch)*size + stiffness)
 		if copy(a.scratch, a.Start); !a.exactly(a.scratch, f, a.tilt, 0) {
 			a.descend(a.scratch, f, a.tilt, 0, 1e-3, 30)
 		}
@@ -252,7 +259,7 @@ func (a *admm) certify() {
 		refuse("the costs overflow: rescale the problem")
 	}
 	a.best.Lower = max(a.best.Lower, lower.value())
-	if a.best.Lower-a.best.Cost > 1e-7*max(a.scale, math.Abs(a.best.Cost)) {
+	if a.best.Lower-a.best.Cost > 1e-7*max(a.scale, math.Abs(a.best.Cost))+a.noise {
 		refuse("the lower bound %g passed the cost %g of a path: a loss is not convex, or its gradient or minimiser is wrong", a.best.Lower, a.best.Cost)
 	}
 	a.best.Lower = min(a.best.Lower, a.best.Cost)

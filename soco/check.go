@@ -26,7 +26,12 @@ import (
 // costs behind them. For a negative bound the ratio is 1 + (measured − bound)/|bound|,
 // and for a bound of zero that holds it is 0.
 func Check(p Problem, learners ...Learner) dataframe.DataFrame {
-	g, err := newGame(p)
+	return Settings{}.Check(p, learners...)
+}
+
+// Check is [Check], which no setting changes.
+func (s Settings) Check(p Problem, learners ...Learner) dataframe.DataFrame {
+	g, err := s.game(p)
 	if err != nil {
 		return failed(err)
 	}

@@ -12,13 +12,13 @@ import (
 // experts' points (Zhang, Jiang, Lu and Yang, 2021). It asks for one gradient a
 // round, shows each expert the linear loss ⟨g_t, ·⟩, and multiplies wⁱ by
 //
-//	exp(−rate·(⟨g_t, xⁱ_t⟩ + m(xⁱ_t − xⁱ_{t−1}))).
+//	exp(−b·(⟨g_t, xⁱ_t⟩ + m(xⁱ_t − xⁱ_{t−1}))).
 //
 // The prior holds a positive weight for each expert, at any scale, and nil means
 // equal weights. No expert may look ahead. The ensemble claims ensemble-upper,
 // which applies when every expert claims klazy-upper at a constant rate.
-func Ensemble(experts []Learner, prior []float64, rate float64) Learner {
-	m := mixture{slices.Clone(experts), slices.Clone(prior), rate}
+func Ensemble(experts []Learner, prior []float64, b float64) Learner {
+	m := mixture{slices.Clone(experts), slices.Clone(prior), b}
 	if len(prior) == 0 {
 		m.prior = slices.Repeat([]float64{1}, len(experts))
 	}
@@ -30,7 +30,7 @@ func Ensemble(experts []Learner, prior []float64, rate float64) Learner {
 //
 //	N = ⌈½log₂(1 + 12T)⌉ + 1 experts,  1/ηᵢ = σᵢ = √((G² + 2λG)T)/(R·2ⁱ⁻¹),  wⁱ ∝ 1/(i(i+1)),
 //
-// and the rate that is best for ensemble-upper. It needs the problem's G and R.
+// and the b that is best for ensemble-upper. It needs the problem's G and R.
 func SAder() Learner {
 	return ensembleOf("SAder", func(s Setup) mixture { return defaultGrid(s, false) })
 }
@@ -96,7 +96,7 @@ func (m mixture) check() {
 	case len(m.prior) != len(m.experts):
 		refuse("it has %d prior weights for %d experts", len(m.prior), len(m.experts))
 	case !positive(m.rate):
-		refuse("its rate must be positive and finite, and is %g", m.rate)
+		refuse("its learning rate b must be positive and finite, and is %g", m.rate)
 	}
 	for i, l := range m.experts {
 		if !positive(m.prior[i]) {

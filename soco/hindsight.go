@@ -16,7 +16,7 @@ import (
 // The solver stops when Cost − Lower ≤ Gap·min(|Cost|, |Lower|). Near a cost of
 // zero no relative gap can be met, so it also stops within Gap·1e-6 of the
 // problem's scale: the sum over rounds of ‖∇f_t(x_0)‖ times the farthest that
-// the path or a loss's minimiser lies from x_0.
+// a loss's minimiser lies from x_0. It stops too when the gap is down to rounding.
 type Solution struct {
 	Path  [][]float64 // x_1…x_T
 	Cost  float64     // of Path
@@ -60,10 +60,10 @@ func (p Problem) WithMinimizers() Problem {
 }
 
 // WithBestFixed returns the problem with the best fixed point as its comparator, for static regret.
-func (p Problem) WithBestFixed() Problem { return p.WithBestPath(0) }
+func (p Problem) WithBestFixed() Problem { return p.WithBestComparator(0) }
 
-// WithBestPath returns the problem with the path of [BestComparator] as its comparator.
-func (p Problem) WithBestPath(budget float64) Problem {
+// WithBestComparator returns the problem with the path of [BestComparator] as its comparator.
+func (p Problem) WithBestComparator(budget float64) Problem {
 	return p.withPath(Settings{}.solve(p, &rationed{budget: budget}))
 }
 

@@ -133,6 +133,20 @@ func TestOfflineAtExtremeScales(t *testing.T) {
 	encloses(t, solve(t, line(0, 0)), 0, 0)
 }
 
+func TestOfflineFromTheMinimiser(t *testing.T) {
+	center := []float64{0.3, 0.1}
+	for _, m := range []soco.Movement{soco.L2(1), soco.SquaredL2(1), soco.L1(0)} {
+		p := soco.Problem{Domain: soco.Ball(2, 2), Start: center, Movement: m, Losses: slices.Repeat([]soco.Loss{soco.Quadratic([]float64{1, 3}, center)}, 6)}
+		encloses(t, solve(t, p), 0, 1e-14)
+		encloses(t, solve(t, p, 0), 0, 1e-14)
+	}
+}
+
+func TestOfflineWithALossThatOverflowsFarAway(t *testing.T) {
+	f := soco.LossFunc(func(x []float64) float64 { return math.Exp(x[0]) - 5*x[0] }, func(g, x []float64) { g[0] = math.Exp(x[0]) - 5 })
+	encloses(t, solve(t, soco.Problem{Domain: soco.Ball(1, 1000), Losses: []soco.Loss{f}}), 4-4*math.Log(4), 1e-9)
+}
+
 func TestStoppingShortIsSaidAndStillTrue(t *testing.T) {
 	p := datasets.Stochastic(3, 200, 42)
 	best, err := soco.Settings{MaxIterations: 3}.Offline(p)
@@ -151,7 +165,7 @@ func TestStoppingShortIsSaidAndStillTrue(t *testing.T) {
 func TestHindsightRefusals(t *testing.T) {
 	_, err := soco.BestComparator(line(1), -1)
 	wantError(t, err, "budget")
-	wantError(t, soco.Run(line(1).WithBestPath(math.NaN()), soco.SAder()).Err, "budget")
+	wantError(t, soco.Run(line(1).WithBestComparator(math.NaN()), soco.SAder()).Err, "budget")
 	p := line(1, 1)
 	p.Losses[1] = soco.LossFunc(func([]float64) float64 { return 0 }, func(_, _ []float64) { panic("mine") })
 	_, err = soco.Offline(p)

@@ -187,7 +187,7 @@ func TestBadLearners(t *testing.T) {
 		{soco.Ensemble([]soco.Learner{soco.KLazyGD(-1, eta)}, nil, 1), []string{"expert 1", "k must"}},
 		{soco.Ensemble(builtins(), []float64{1}, 1), []string{"1 prior weights"}},
 		{soco.Ensemble(builtins()[:1], []float64{-1}, 1), []string{"prior weight of expert 1"}},
-		{soco.Ensemble(builtins(), nil, 0), []string{"rate must be positive"}},
+		{soco.Ensemble(builtins(), nil, 0), []string{"rate b must be positive"}},
 	} {
 		wantError(t, soco.Run(line(1, 1, 1), c.l).Err, c.want...)
 	}

@@ -113,8 +113,11 @@ func (m *minimizer) descend(x []float64, f Loss, tilt []float64, ridge, toleranc
 		step := distance(m.next, m.ahead)
 		size := max(norm(m.next), distance(m.next, m.origin))
 		if !known && step > 1e-13*size {
-			slope(m.nextGrad, m.next)
-			if local := distance(m.nextGrad, m.grad) / step; local > stiffness*1.001 {
+			local := math.Inf(1) // if the gradient overflows, the step was far too long
+			if attempt(func() { slope(m.nextGrad, m.next) }) == nil {
+				local = distance(m.nextGrad, m.grad) / step
+			}
+			if local > stiffness*1.001 {
 				stiffness = min(max(local, 1.5*stiffness), 100*stiffness)
 				continue
 			}

@@ -12,7 +12,7 @@ type Problem struct {
 	Domain     Domain
 	Losses     []Loss      // f_1…f_T
 	Start      []float64   // x_0; by default the point of the domain nearest the origin
-	Comparator [][]float64 // u_1…u_T, against which regret is measured; see [Problem.WithBestPath]
+	Comparator [][]float64 // u_1…u_T, against which regret is measured; see [Problem.WithBestComparator]
 	Movement   Movement    // by default L2(1)
 
 	// G bounds the norm of every gradient, and R the distance from Start to any

@@ -147,8 +147,8 @@ func (e Experiment) Show() Result {
 // Builtin returns the published experiments of Mhaisen and Iosifidis, and then the main experiment of each lesson.
 func Builtin() []Experiment { return append(published(), lessons()...) }
 
-// Named returns the built-in experiment of that name. If there is none, it fails when run, and lists those that exist.
-func Named(name string) Experiment {
+// Lookup returns the built-in experiment of that name. If there is none, it fails when run, and lists those that exist.
+func Lookup(name string) Experiment {
 	var names []string
 	for _, e := range Builtin() {
 		if e.Name == name {

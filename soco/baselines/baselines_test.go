@@ -103,7 +103,7 @@ func TestGuaranteesHoldAndCanFail(t *testing.T) {
 		for i := range centers {
 			centers[i] = 3 * random.NormFloat64()
 		}
-		learners, weight := all(1+random.IntN(12)), math.Exp(random.NormFloat64())
+		learners, weight := all(1+random.IntN(12)), math.Exp(random.NormFloat64())*float64(min((trial+1)%7, 1))
 		p := bowls(soco.SquaredL2(weight), centers...)
 		if trial%2 == 0 {
 			p.Movement, learners = soco.L2(weight), slices.Delete(learners, 3, 4)

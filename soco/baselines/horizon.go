@@ -43,8 +43,7 @@ func RHC(window int) soco.Learner {
 				return nil
 			},
 			Bound: func(f soco.Facts) soco.Terms {
-				best := optimum(f)
-				return soco.Terms{"optimum": best.Cost, "solver": planGap * math.Abs(best.Cost)}
+				return soco.Terms{"optimum": optimum(f).Cost, "solver": solverSlack(f)}
 			},
 		}},
 	}
@@ -92,9 +91,8 @@ func AFHC(window int) soco.Learner {
 				return nil
 			},
 			Bound: func(f soco.Facts) soco.Terms {
-				best := optimum(f)
 				return soco.Terms{
-					"optimum": best.Cost, "solver": planGap * math.Abs(best.Cost),
+					"optimum": optimum(f).Cost, "solver": solverSlack(f),
 					"replanning": f.Movement.Weight() * f.Diameter * float64(f.T) / float64(window),
 				}
 			},
@@ -122,6 +120,16 @@ func plan(s soco.Setup, start []float64, losses []soco.Loss) soco.Solution {
 		s.Fail(fmt.Errorf("planning: %w", err))
 	}
 	return best
+}
+
+// solverSlack covers the gaps that the plans may leave: relative to their costs, and near a cost of zero, to their scale.
+func solverSlack(f soco.Facts) float64 {
+	size, g := f.Move, make([]float64, len(f.Start))
+	for t, loss := range f.Losses {
+		loss.Grad(g, f.Start)
+		size += math.Abs(loss.Value(f.Actions[t])) + 1e-6*f.Diameter*max(floats.Norm(g, 2), f.G)
+	}
+	return 2 * planGap * size
 }
 
 func totalCost(f soco.Facts) float64 { return f.Hit + f.Move }

@@ -43,7 +43,7 @@ func fit(axis *plot.Axis, logarithmic bool) {
 		if margin < 1+1e-10 {
 			margin = 2
 		}
-		axis.Min, axis.Max = axis.Min/margin, axis.Max*margin
+		axis.Min, axis.Max = max(axis.Min/margin, min(axis.Min, 1e-305)), min(axis.Max*margin, 1e305)
 		return
 	}
 	margin, size := 0.04*(axis.Max-axis.Min), max(math.Abs(axis.Min), math.Abs(axis.Max))

@@ -55,7 +55,7 @@ func Claim(truth bool, format string, args ...any) {
 	case !truth:
 		Fail("This claim is false: %s", statement)
 	case gonbui.IsNotebook:
-		display(gonbui.DisplayHTML, "<div>✓ " + escape(statement) + "</div>")
+		display(gonbui.DisplayHTML, "<div>✓ "+escape(statement)+"</div>")
 	default:
 		fmt.Println("✓", statement)
 	}

@@ -20,7 +20,7 @@ import (
 
 // Lines shows each y column against x, in a panel of its own, with a line for
 // each learner. Columns y_lo and y_hi, as from [soco.Mean], become a band around y.
-// If every learner has one row, as in a sweep over k, one line joins them.
+// Learners with one row each that differ only in a parameter, as in a sweep over k, share a line.
 func Lines(df dataframe.DataFrame, x string, ys ...string) *Figure {
 	return Style{}.Lines(df, x, ys...)
 }
@@ -98,9 +98,16 @@ func (c *chart) read(ys []string) (err error) {
 			c.names = append(c.names, name)
 		}
 	}
-	if c.groups == nil || c.By == "" && !c.Dots && len(c.groups) > 1 && len(c.groups) == c.df.Nrow() {
+	family := func(name string) string { stem, _, _ := strings.Cut(name, "("); return stem }
+	oneFamily := !slices.ContainsFunc(c.names, func(name string) bool { return family(name) != family(c.names[0]) })
+	if c.groups == nil || c.By == "" && oneFamily && len(c.groups) > 1 && len(c.groups) == c.df.Nrow() {
 		c.groups, err = frame.Groups(c.df)
 		c.names = []string{""}
+	}
+	for _, rows := range c.groups {
+		if c.x == "t" && !c.Dots && !slices.IsSortedFunc(rows, func(i, j int) int { return cmp.Compare(c.columns["t"][i], c.columns["t"][j]) }) {
+			return errors.New("a line would join several runs: tell them apart with Style.By, or average them with soco.Mean")
+		}
 	}
 	if len(c.groups) > 40 {
 		return fmt.Errorf("the figure would have %d lines: choose fewer rows, or another Style.By", len(c.groups))

@@ -119,7 +119,7 @@ func reproduce(args []string) error {
 	if len(names) > 0 {
 		experiments = nil
 		for _, name := range names {
-			experiments = append(experiments, appendix.Named(name))
+			experiments = append(experiments, appendix.Lookup(name))
 		}
 	}
 	if err := settings.Write(*dir, experiments...); err != nil {

@@ -132,7 +132,7 @@ func FromRows(names []string, rows [][]any) dataframe.DataFrame {
 }
 
 // ComparatorAdvice says how to give a problem a comparator.
-const ComparatorAdvice = "set Problem.Comparator, or use p.WithMinimizers(), p.WithBestFixed(), p.WithBestPath(budget) or p.WithOffline()"
+const ComparatorAdvice = "set Problem.Comparator, or use p.WithMinimizers(), p.WithBestFixed(), p.WithBestComparator(budget) or p.WithOffline()"
 
 // Index returns the position of a column, or an error that lists those that exist.
 func Index(df dataframe.DataFrame, name string) (int, error) {

@@ -48,7 +48,7 @@ type installer struct {
 
 func newInstaller(ctx context.Context, progress io.Writer) (*installer, error) {
 	if runtime.GOOS == "windows" {
-		return nil, errors.New("GoNB does not run on native Windows: use WSL")
+		return nil, fmt.Errorf("%w: GoNB does not run on native Windows, so use WSL", ErrNoJupyter)
 	}
 	source, err := Source(ctx)
 	if err != nil {
