@@ -21,19 +21,29 @@ import (
 
 var automaticMarks = map[string]float64{"hw1_klazy": 14, "hw2_adversary": 11, "hw3_ogd_bound": 10, "hw4_queries": 10}
 
-// mistakes are edits to the solution of assignment 1, with the marks that each should lose.
-var mistakes = map[string]struct {
+// mistake is an edit to the solution of assignment 1, with the marks that it should lose.
+type mistake struct {
 	old, new string
 	lost     float64
-}{
-	"every-k":    {"copy(x, y)", "if r.Index()%k == 0 { copy(x, y) }", 2 + 2 + 3},
-	"no-reset":   {"(r.Index()-1)%k == 0", "r.Index() == 1", 3},
-	"no-project": {"s.Domain.Project(x)", "", 1 + 2 + 3},
-	"memorised": {"var sum, theta float64", "if copy(x, map[float64][]float64{2: {0.75, 0.25}, 3: {1.5, -0.5, 0}, 5: {0.5, -0.5, 0}}[x[0]]); true { return }; var sum, theta float64",
-		2 + 1},
-	"no-compile": {"slices.Sort(sizes)", "slices.Sort(sizes", 1 + 2 + 1},
-	"endless":    {"var costs []float64", "var costs []float64; signal.Ignore(os.Interrupt); for len(costs) == 0 {}", 2},
 }
+
+// Each student errs in two parts that are marked apart, which halves the grading to be done.
+var mistakes = map[string][]mistake{
+	"every-k-and-no-compile": {
+		{"copy(x, y)", "if r.Index()%k == 0 { copy(x, y) }", 2 + 2 + 3},
+		{"slices.Sort(sizes)", "slices.Sort(sizes", 1 + 2 + 1},
+	},
+	"no-reset-and-memorised": {
+		{"(r.Index()-1)%k == 0", "r.Index() == 1", 3},
+		{"var sum, theta float64", "if copy(x, map[float64][]float64{2: {0.75, 0.25}, 3: {1.5, -0.5, 0}, 5: {0.5, -0.5, 0}}[x[0]]); true { return }; var sum, theta float64", 2 + 1},
+	},
+	"no-project-and-endless": {
+		{"s.Domain.Project(x)", "", 1 + 2 + 3},
+		{"var costs []float64", "var costs []float64; signal.Ignore(os.Interrupt); for len(costs) == 0 {}", 2},
+	},
+}
+
+var compilerMessage = regexp.MustCompile(`main\.go:\d+:\d+: `)
 
 // code returns the text of a notebook's cells, and fails if any has an output.
 func code(t *testing.T, path string) (text string) {
@@ -68,13 +78,16 @@ func TestCourseFromMakingToExporting(t *testing.T) {
 		submit("untouched", name, labtest.Read(t, notebook("release", name)))
 		want[name+" solved"], want[name+" untouched"] = marks, 0
 	}
-	for student, m := range mistakes {
-		solution := labtest.Read(t, notebook("source", "hw1_klazy"))
-		if strings.Count(solution, m.old) != 1 {
-			t.Fatalf("the solution must hold %q once", m.old)
+	for student, edits := range mistakes {
+		text, marks := labtest.Read(t, notebook("source", "hw1_klazy")), automaticMarks["hw1_klazy"]
+		for _, m := range edits {
+			if strings.Count(text, m.old) != 1 {
+				t.Fatalf("the solution must hold %q once", m.old)
+			}
+			text, marks = strings.Replace(text, m.old, m.new, 1), marks-m.lost
 		}
-		submit(student, "hw1_klazy", strings.Replace(solution, m.old, m.new, 1))
-		want["hw1_klazy "+student] = automaticMarks["hw1_klazy"] - m.lost
+		submit(student, "hw1_klazy", text)
+		want["hw1_klazy "+student] = marks
 	}
 
 	t.Setenv("SOCO_TEST_COURSE", dir) // marks every process of the grading
@@ -86,15 +99,17 @@ func TestCourseFromMakingToExporting(t *testing.T) {
 	}
 	for name := range automaticMarks {
 		nbgrader("autograde", name)
-		graded := labtest.Read(t, notebook("autograded/untouched", name))
-		if strings.Contains(graded, "main.go:") && !strings.Contains(graded, "not written yet") || strings.Contains(graded, "failed to run") {
+		if compilerMessage.MatchString(labtest.Read(t, notebook("autograded/untouched", name))) {
 			t.Errorf("%s does not compile as it is handed out", name)
 		}
 		if strings.Contains(labtest.Read(t, notebook("autograded/solved", name)), `"stderr"`) {
 			t.Errorf("a cell of the solution of %s fails", name)
 		}
 	}
-	labtest.Must(t, run([]string{"nbgrader", "-C", dir, "export", "--quiet"}))
+	if !compilerMessage.MatchString(labtest.Read(t, notebook("autograded/every-k-and-no-compile", "hw1_klazy"))) {
+		t.Error("the compiler's message is not in the graded notebook")
+	}
+	labtest.Must(t, run([]string{"nbgrader", "-C", dir, "export"}))
 	if got := exported(t, filepath.Join(dir, "grades.csv")); !maps.Equal(got, want) {
 		t.Errorf("the marks are\n%v, want\n%v", got, want)
 	}

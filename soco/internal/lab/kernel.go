@@ -64,9 +64,10 @@ func (in *installer) buildKernel() (kernel, error) {
 
 // spec returns kernel.json for the tools in bin.
 func (k kernel) spec(bin string) []byte {
+	// Without -raw_error a log lacks the compiler's message. The other flags keep GoNB's chatter out of the terminal.
 	literal := strings.NewReplacer("$", "$$").Replace // Jupyter expands variables in env
 	spec, _ := json.MarshalIndent(map[string]any{     // strings always marshal
-		"argv":         []string{filepath.Join(bin, "gonb"), "--kernel", "{connection_file}", "-raw_error"},
+		"argv":         []string{filepath.Join(bin, "gonb"), "--kernel", "{connection_file}", "-raw_error", "-logtostderr=false", "-log_file=" + os.DevNull, "-stderrthreshold=FATAL"},
 		"display_name": "Go (gonb)", "language": "go", "interrupt_mode": "message",
 		"env": map[string]string{
 			"SOCO_DIR": literal(k.source), "GOFLAGS": literal(k.goflags), "GOWORK": "auto",
