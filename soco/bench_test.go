@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 	"time"
 
@@ -79,13 +80,17 @@ func BenchmarkProject(b *testing.B) {
 	}
 }
 
-// Run with -cpu 1,2 to see the gain from a second core.
 func BenchmarkSweep(b *testing.B) {
 	p := uniform(5, 60_000)
-	for b.Loop() {
-		column(b, soco.Sweep(soco.Grid{"k": soco.Seeds(32)}, func(a soco.Params) (soco.Problem, soco.Learner) {
-			return p, soco.KLazyGD(a.Int("k"), benchRate)
-		}), "cum_cost")
+	for _, cores := range []int{1, 2} {
+		b.Run(fmt.Sprint("cores=", cores), func(b *testing.B) {
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+			for b.Loop() {
+				column(b, soco.Sweep(soco.Grid{"k": soco.Seeds(32)}, func(a soco.Params) (soco.Problem, soco.Learner) {
+					return p, soco.KLazyGD(a.Int("k"), benchRate)
+				}), "cum_cost")
+			}
+		})
 	}
 }
 

@@ -33,15 +33,15 @@ func KLazyGD(k int, rate Rate) Learner {
 		anchor, sum := make([]float64, s.Domain.Dim()), make([]float64, s.Domain.Dim())
 		left := 0 // rounds left in the phase
 		return func(x []float64, r *Round) {
+			g, eta, sum, anchor := r.peek()[:len(x)], rate.At(r.index), sum[:len(x)], anchor[:len(x)]
 			if left == 0 {
-				copy(anchor, x)
-				clear(sum)
+				for i, v := range x {
+					anchor[i], sum[i] = v, 0
+				}
 				left = k
 			}
 			left--
-			g, eta := r.peek(), rate.At(r.index)
 			if len(x) < shortVector {
-				g, sum, anchor := g[:len(x)], sum[:len(x)], anchor[:len(x)]
 				for i := range x {
 					sum[i] += g[i]
 					x[i] = anchor[i] - eta*sum[i]

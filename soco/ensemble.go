@@ -152,7 +152,7 @@ func (m mixture) start(s Setup) Step {
 		softmax(weights, logWeights)
 		clear(x)
 		for i, w := range weights {
-			floats.AddScaled(x, w, experts[i].x)
+			addScaled(x, w, experts[i].x)
 		}
 	}
 }

@@ -26,6 +26,17 @@ func shortDot(a, b []float64) (sum float64) {
 	return sum
 }
 
+// addScaled adds scale·x to dst.
+func addScaled(dst []float64, scale float64, x []float64) {
+	if len(dst) >= shortVector {
+		floats.AddScaled(dst, scale, x)
+		return
+	}
+	for i, v := range x[:len(dst)] {
+		dst[i] += scale * v
+	}
+}
+
 // wellScaled reports whether a sum of squares escaped overflow and underflow.
 // Only one that did not needs gonum's guarded, and slower, norms.
 func wellScaled(squares float64) bool { return squares > 1e-280 && squares < 1e280 }

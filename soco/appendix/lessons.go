@@ -134,7 +134,7 @@ func unknownPath() Experiment {
 
 func lookahead() Experiment {
 	const hours = 14 * 24
-	windows := []int{1, 2, 3, 4, 6, 8, 12, 24}
+	windows := []int{1, 3, 4, 6, 8, 12, 24} // at 2, removing a unit saves just what it costs, and rounding would choose the plan
 	return Experiment{"lookahead", "The price of not knowing the future", map[string]any{"hours": hours, "windows": windows}, func() Result {
 		p, smooth := datasets.Departures(), datasets.Capacity{Under: 4, Squared: true, Movement: soco.SquaredL2(4)}.Problem(datasets.Flights(), "departures")
 		p.Losses, smooth.Losses = p.Losses[:hours], smooth.Losses[:hours]

@@ -19,7 +19,7 @@ type outcome struct {
 
 var theoremColumns = []string{"experiment", "learner", "theorem", "measured", "bound", "status"}
 
-const expectedViolation = "violated, as expected"
+const expectedViolation = "expected violation"
 
 func (e Experiment) run() (outcome, error) {
 	if e.Run == nil {
