@@ -165,7 +165,7 @@ func LeastSquares(a [][]float64, b []float64, ridge float64) Loss {
 	}
 	l.beta = singular[0]*singular[0] + ridge
 	if least := floats.Min(singular); len(a) >= dim && least > rounding*singular[0] {
-		l.alpha += least * least
+		l.alpha = min(least*least+ridge, l.beta) // fused arithmetic could round the two apart
 	}
 	return l
 }

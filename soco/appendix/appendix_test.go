@@ -153,6 +153,10 @@ func TestAgainstAnEarlierRun(t *testing.T) {
 	must(t, Write(against.Against, tiny("a", 0.1, nil), tiny("b", 1, nil)))
 	must(t, against.Write(t.TempDir(), tiny("a", 0.1+1e-12, nil)))
 	wantError(t, against.Write(t.TempDir(), tiny("a", 0.11, nil), tiny("c", 1, nil)), "data/a-costs.csv", "cum_move was", "line 3", "c is not in")
+	err := against.Write(t.TempDir(), tiny("a", 0.11, func(r *Result) { r.Figures[0].Tolerance = 0.5 }))
+	if wantError(t, err, "theorems.csv"); strings.Contains(err.Error(), "a-costs.csv") {
+		t.Errorf("a figure's own tolerance was not used: %v", err)
+	}
 	against.Tolerance = 0.5
 	must(t, against.Write(t.TempDir(), tiny("a", 0.11, nil)))
 }

@@ -13,10 +13,15 @@ import (
 )
 
 // differences compares the data of the new run's experiments with an earlier folder's.
-func differences(oldDir string, old manifest, newDir string, now manifest, tolerance float64) (found []string) {
+func differences(oldDir string, old manifest, newDir string, outcomes []outcome, tolerance float64) (found []string) {
 	files, shared := []string{totalsFile, theoremsFile}, map[string]bool{"experiment": true}
-	for _, e := range now.Experiments {
-		i := slices.IndexFunc(old.Experiments, func(o manifestEntry) bool { return o.Name == e.Name })
+	looser := map[string]float64{}
+	for _, o := range outcomes {
+		e := o.entry()
+		for i, f := range o.Figures {
+			looser[e.Data[i]] = f.Tolerance
+		}
+		i := slices.IndexFunc(old.Experiments, func(earlier manifestEntry) bool { return earlier.Name == e.Name })
 		if i < 0 {
 			found = append(found, fmt.Sprintf("%s is not in the earlier appendix", e.Name))
 			continue
@@ -39,7 +44,7 @@ func differences(oldDir string, old manifest, newDir string, now manifest, toler
 		before, err := read(oldDir)
 		after, newErr := read(newDir)
 		if err = errors.Join(err, newErr); err == nil {
-			err = compareTables(before, after, tolerance)
+			err = compareTables(before, after, max(tolerance, looser[name]))
 		}
 		if err != nil {
 			found = append(found, fmt.Sprintf("%s differs from the earlier appendix: %v", name, err))

@@ -42,8 +42,10 @@ type Figure struct {
 	Caption string
 	Data    dataframe.DataFrame
 	Style   nb.Style
-	X       string
-	Y       []string
+	// Tolerance raises that of [Settings] for these data, if they are less exact than rounding: a solver's, say.
+	Tolerance float64
+	X         string
+	Y         []string
 }
 
 // Total is a published number beside the one computed.

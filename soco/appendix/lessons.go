@@ -150,7 +150,9 @@ func lookahead() Experiment {
 		}
 		checks := soco.Check(p.WithBestFixed(), baselines.Ader(), baselines.OptimisticOGD(soco.Constant(2)), baselines.RHC(hours), baselines.AFHC(12)).
 			RBind(soco.Check(smooth, baselines.FollowTheMinimizer(), baselines.ROBD(1)))
-		return Result{Checks: checks, Figures: mainFigure("Planners that see w hours ahead, on the first two weeks of departures from New York.",
-			nb.Style{LogX: true, Dashed: []string{"optimum"}, XLabel: "hours seen ahead, w", YLabel: "cost / offline optimum"}, rows.Frame(), "window", "ratio")}
+		figures := mainFigure("Planners that see w hours ahead, on the first two weeks of departures from New York.",
+			nb.Style{LogX: true, Dashed: []string{"optimum"}, XLabel: "hours seen ahead, w", YLabel: "cost / offline optimum"}, rows.Frame(), "window", "ratio")
+		figures[0].Tolerance = 1e-3 // whole-number prices make some plans tie, and rounding chooses among them
+		return Result{Checks: checks, Figures: figures}
 	}}
 }

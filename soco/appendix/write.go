@@ -77,7 +77,7 @@ func (s Settings) Write(dir string, experiments ...Experiment) (err error) {
 		return err
 	}
 	if s.Against != "" {
-		m.Failures = append(m.Failures, differences(s.Against, earlier, out.staging, m, cmp.Or(s.Tolerance, 1e-6))...)
+		m.Failures = append(m.Failures, differences(s.Against, earlier, out.staging, outcomes, cmp.Or(s.Tolerance, 1e-6))...)
 	}
 	if err := stageReports(out, m, outcomes); err != nil {
 		return err

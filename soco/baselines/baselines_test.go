@@ -132,6 +132,27 @@ func TestGuaranteesHoldAndCanFail(t *testing.T) {
 	}
 }
 
+func TestSearchBreaksNoGuarantee(t *testing.T) {
+	trials := 3200
+	if testing.Short() {
+		trials = 64
+	}
+	for _, l := range []soco.Learner{baselines.Ader(), baselines.OptimisticOGD(soco.Constant(0.3)), baselines.FollowTheMinimizer(), baselines.ROBD(1), baselines.RHC(6), baselines.AFHC(3)} {
+		family, name := soco.DriftingQuadratics(l, 6, 1, 1), l.Theorems[0].Name
+		if build := family.Build; strings.HasSuffix(name, "-ratio") {
+			family.Build = func(v []float64) (soco.Problem, soco.Learner) {
+				p, _ := build(v)
+				p.Movement = soco.SquaredL2(1)
+				return p, l
+			}
+		}
+		worst, err := soco.Settings{Trials: trials}.WorstCase(family, name)
+		if t.Logf("%s: %.4f", name, worst.Ratio); err != nil || worst.Violated {
+			t.Errorf("%s: ratio %g at %v, %v", name, worst.Ratio, worst.Vector, err)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for want, l := range map[string]soco.Learner{"SquaredL2": baselines.ROBD(1), "α must": baselines.ROBD(0), "window": baselines.RHC(0), "at least 1": baselines.AFHC(-1)} {
 		if err := soco.Run(bowls(soco.L2(1), 1), l).Err; err == nil || !strings.Contains(err.Error(), want) {
