@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/socolab/socolab/soco/internal/folder"
 )
 
 const defaultTolerance = 1e-6
@@ -55,7 +57,7 @@ func (s Settings) compare(earlier manifest, dir string, outcomes []outcome) *com
 		Tolerance: min(cmp.Or(s.Tolerance, defaultTolerance), math.MaxFloat64), // JSON has no infinity
 		Agree:     []string{}, Differ: []string{}, New: []string{}, Looser: map[string]float64{},
 	}
-	c.ManifestHash, _ = hashOf(filepath.Join(s.Against, manifestName)) // it has been read
+	c.ManifestHash, _ = folder.Hash(filepath.Join(s.Against, manifestName)) // it has been read
 	for _, o := range outcomes {
 		switch entry, found := earlier.entry(o.Name); {
 		case !found:

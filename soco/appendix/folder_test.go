@@ -40,12 +40,12 @@ func TestAnInterruptedRunLooksUnfinishedAndIsMended(t *testing.T) {
 
 	// The state of a run that was killed while it moved its files into place.
 	must(t, Write(dir, tiny("a", 1, nil)))
-	must(t, os.Rename(filepath.Join(dir, manifestName), filepath.Join(dir, journalName)))
+	must(t, os.Remove(filepath.Join(dir, manifestName)))
 	must(t, os.Remove(filepath.Join(dir, htmlName)))
 	wantError(t, Settings{Against: dir}.Write(t.TempDir(), tiny("a", 1, nil)), "no complete appendix")
 	must(t, Write(dir, tiny("a", 2, nil)))
-	if left, _ := fs.Glob(os.DirFS(dir), ".*"); len(left) != 1 || left[0] != lockName {
-		t.Errorf("%q are left", left)
+	if _, err := os.Stat(filepath.Join(dir, ".soco-staging")); err == nil {
+		t.Error("the staging folder is left")
 	}
 }
 
@@ -68,4 +68,14 @@ func TestAFileEditedDuringTheRunIsKept(t *testing.T) {
 	edit := func(*Result) { must(t, os.WriteFile(filepath.Join(dir, "data/a-costs.csv"), []byte("mine"), 0o600)) }
 	must(t, Write(dir, tiny("b", 1, edit)))
 	contains(t, read(t, dir, "data/a-costs.csv"), "mine")
+}
+
+func TestAFolderThatWasCopiedWithoutItsHiddenFilesIsReplaced(t *testing.T) {
+	dir := t.TempDir()
+	must(t, Write(dir, tiny("a", 1, nil)))
+	hidden, _ := fs.Glob(os.DirFS(dir), ".*")
+	for _, name := range hidden {
+		must(t, os.Remove(filepath.Join(dir, name)))
+	}
+	must(t, Write(dir, tiny("a", 2, nil)))
 }

@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+
+	"github.com/socolab/socolab/soco/internal/folder"
 )
 
 const (
@@ -34,13 +36,11 @@ type manifest struct {
 	Go            string `json:"go_version"`
 	Platform      string `json:"platform"`
 
-	Experiments []manifestEntry   `json:"experiments"`
-	Checked     tally             `json:"checked"`
-	Against     *comparison       `json:"against,omitempty"`
-	Failures    []string          `json:"failures"`
-	Files       map[string]string `json:"sha256"`
-	// Replaced appears only in the journal: the files of the appendix that is being replaced.
-	Replaced map[string]string `json:"replaced,omitempty"`
+	Experiments []manifestEntry `json:"experiments"`
+	Checked     tally           `json:"checked"`
+	Against     *comparison     `json:"against,omitempty"`
+	Failures    []string        `json:"failures"`
+	Files       folder.Hashes   `json:"sha256"`
 }
 
 type manifestEntry struct {
@@ -116,13 +116,6 @@ func readManifest(path string) (m manifest, err error) {
 	if m.FormatVersion > formatVersion {
 		return m, fmt.Errorf("%s has format version %d, and this release reads up to %d: use a newer one",
 			path, m.FormatVersion, formatVersion)
-	}
-	for _, files := range []map[string]string{m.Files, m.Replaced} {
-		for name := range files {
-			if !filepath.IsLocal(name) {
-				return m, fmt.Errorf("%s lists %s, which is outside its folder", path, name)
-			}
-		}
 	}
 	return m, nil
 }

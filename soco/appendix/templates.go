@@ -14,6 +14,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/socolab/socolab/soco/internal/folder"
 	"github.com/socolab/socolab/soco/internal/frame"
 	"github.com/socolab/socolab/soco/internal/latex"
 )
@@ -23,13 +24,13 @@ const htmlName, latexName = "report.html", "appendix.tex"
 //go:embed report.html.tmpl appendix.tex.tmpl
 var templates embed.FS
 
-func stageReports(out *folder, m manifest, outcomes []outcome) error {
+func stageReports(out *folder.Folder, m manifest, outcomes []outcome) error {
 	r, err := newReport(m, outcomes)
 	if err != nil {
 		return err
 	}
 	html := htmltemplate.New(htmlName + ".tmpl").Funcs(htmltemplate.FuncMap{
-		"spans": spans, "embedded": out.embedded, "forPhone": out.forPhone,
+		"spans": spans, "embedded": pictures{out}.embedded, "forPhone": pictures{out}.forPhone,
 	})
 	tex := template.New(latexName+".tmpl").Delims("<<", ">>").Funcs(template.FuncMap{
 		"spans": spans, "tex": latex.Text, "tabulars": tabulars,
@@ -40,8 +41,8 @@ func stageReports(out *folder, m manifest, outcomes []outcome) error {
 	return errors.Join(
 		htmltemplate.Must(html.ParseFS(templates, html.Name())).Execute(&page, r),
 		template.Must(tex.ParseFS(templates, tex.Name())).Execute(&document, r),
-		os.WriteFile(out.staged(htmlName), page.Bytes(), 0o666),
-		os.WriteFile(out.staged(latexName), document.Bytes(), 0o666),
+		os.WriteFile(out.Staged(htmlName), page.Bytes(), 0o666),
+		os.WriteFile(out.Staged(latexName), document.Bytes(), 0o666),
 	)
 }
 
@@ -91,30 +92,33 @@ func hrefTarget(address string) string {
 	return strings.NewReplacer("#", `\#`, "%", `\%`, "&", `\&`).Replace(address)
 }
 
+// pictures puts figures inside the page.
+type pictures struct{ *folder.Folder }
+
 // embedded returns a staged picture as an address that holds it.
-func (f *folder) embedded(name string) (htmltemplate.URL, error) {
-	data, err := os.ReadFile(f.staged(name))
+func (p pictures) embedded(name string) (htmltemplate.URL, error) {
+	data, err := os.ReadFile(p.Staged(name))
 	prefix := "data:image/" + strings.TrimPrefix(path.Ext(name), ".") + ";base64,"
 	return htmltemplate.URL(prefix + base64.StdEncoding.EncodeToString(data)), err
 }
 
 // forPhone draws a figure again as narrow pictures, a panel in each, whose text is legible on a small screen.
-func (f *folder) forPhone(shown shownFigure) (pictures []htmltemplate.URL, err error) {
-	const scratch = "phone.gif" // at the top of the staging folder, from where nothing but the reports is kept
+func (p pictures) forPhone(shown shownFigure) (panels []htmltemplate.URL, err error) {
+	const scratch = "phone.gif"
 	figure, perPanel := shown.figure, 1
 	if figure.Style.Overlay {
 		perPanel = len(figure.Y)
 	}
 	figure.Style.Hidden, figure.Style.Width, figure.Style.Height = true, 4, 0
 	for ys := range slices.Chunk(figure.Y, perPanel) {
-		if err := figure.Style.Lines(figure.Data, figure.X, ys...).Save(f.staged(scratch)); err != nil {
+		if err := figure.Style.Lines(figure.Data, figure.X, ys...).Save(p.Staged(scratch)); err != nil {
 			return nil, err
 		}
-		picture, err := f.embedded(scratch)
+		picture, err := p.embedded(scratch)
 		if err != nil {
 			return nil, err
 		}
-		pictures = append(pictures, picture)
+		panels = append(panels, picture)
 	}
-	return pictures, nil
+	return panels, os.Remove(p.Staged(scratch))
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+
+	"github.com/socolab/socolab/soco/internal/folder"
 )
 
 // Settings holds the options of [Write].
@@ -63,7 +65,7 @@ func (s Settings) Write(dir string, experiments ...Experiment) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, out.close()) }()
+	defer func() { err = errors.Join(err, out.Close()) }()
 
 	outcomes, err := s.stageExperiments(out, experiments)
 	if err != nil {
@@ -80,13 +82,13 @@ func (s Settings) Write(dir string, experiments ...Experiment) (err error) {
 		m.Failures = append(m.Failures, o.failures()...)
 	}
 	if s.Against != "" {
-		m.Against = s.compare(earlier, out.staging, outcomes)
+		m.Against = s.compare(earlier, out.Staged(""), outcomes)
 		m.Failures = append(m.Failures, m.Against.differences...)
 	}
 	if err := stageReports(out, m, outcomes); err != nil {
 		return err
 	}
-	if err := out.commit(m); err != nil {
+	if err := commit(out, m); err != nil {
 		return err
 	}
 	word, grounds := m.result()
@@ -103,10 +105,11 @@ func (s Settings) say(format string, args ...any) {
 	}
 }
 
-const totalsFile, theoremsFile = "data/totals.csv", "data/theorems.csv"
-
 // stageExperiments runs the experiments, and writes their figures and data.
-func (s Settings) stageExperiments(out *folder, experiments []Experiment) (outcomes []outcome, err error) {
+func (s Settings) stageExperiments(out *folder.Folder, experiments []Experiment) (outcomes []outcome, err error) {
+	if err := cmp.Or(os.Mkdir(out.Staged("data"), 0o777), os.Mkdir(out.Staged("figures"), 0o777)); err != nil {
+		return nil, err
+	}
 	for i, e := range experiments {
 		s.say("[%d/%d] %s", i+1, len(experiments), e.Name)
 		o, err := e.run()
@@ -119,30 +122,6 @@ func (s Settings) stageExperiments(out *folder, experiments []Experiment) (outco
 		outcomes = append(outcomes, o)
 	}
 	return outcomes, errors.Join(
-		out.stageCSV(totalsFile, totalsOf(outcomes...)),
-		out.stageCSV(theoremsFile, theoremsOf(outcomes...)))
-}
-
-// stem returns the name that the files of a figure or a table share.
-func (o outcome) stem(name string) string { return o.Name + "-" + name }
-
-func (o outcome) dataFile(name string) string { return "data/" + o.stem(name) + ".csv" }
-
-func (o outcome) stage(out *folder) error {
-	for _, d := range o.datasets() {
-		if _, err := os.Stat(out.staged(o.dataFile(d.name))); err == nil || !fileName.MatchString(d.name) {
-			return fmt.Errorf("the figure or table %q needs a name of its own, of %s", d.name, fileNameRule)
-		}
-		if err := out.stageCSV(o.dataFile(d.name), d.data); err != nil {
-			return fmt.Errorf("the data of %q: %w", d.name, err)
-		}
-	}
-	for _, f := range o.Figures {
-		f.Style.Hidden = true
-		figure, path := f.Style.Lines(f.Data, f.X, f.Y...), out.staged("figures/"+o.stem(f.Name))
-		if err := cmp.Or(figure.Save(path+".png"), figure.Save(path+".pdf")); err != nil {
-			return fmt.Errorf("figure %q: %w", f.Name, err)
-		}
-	}
-	return nil
+		stageCSV(out, totalsFile, totalsOf(outcomes...)),
+		stageCSV(out, theoremsFile, theoremsOf(outcomes...)))
 }

@@ -14,6 +14,8 @@ import (
 	"regexp"
 
 	"codeberg.org/go-fonts/latin-modern/lmmath"
+
+	"github.com/socolab/socolab/soco/internal/folder"
 	"github.com/socolab/socolab/soco/internal/lab"
 )
 
@@ -25,20 +27,24 @@ var widgetScripts = regexp.MustCompile(`<script (src="https://cdn\.jsdelivr\.net
 
 // Write renders the lessons and the bibliography that lie in the folder lessons, and puts the book in dir.
 // It runs no cell, and replaces nothing in dir but the files of an earlier book.
-func Write(ctx context.Context, lessons, dir string, progress io.Writer) error {
-	if err := checkFree(dir, []string{"index.html", "socolab.pdf"}); err != nil { // before the wait, where possible
-		return err
-	}
-	work, err := os.MkdirTemp("", "socolab-book-")
+func Write(ctx context.Context, lessons, dir string, progress io.Writer) (err error) {
+	out, err := folder.Open(dir, nil, "index.html", "socolab.pdf")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(work) //nolint:errcheck // a failure costs only space
+	work, err := os.MkdirTemp("", "socolab-book-")
+	defer func() { err = errors.Join(err, os.RemoveAll(work), out.Close()) }()
+	if err != nil {
+		return err
+	}
 	site, err := render(ctx, lessons, work, progress)
 	if err != nil {
 		return err
 	}
-	return publish(os.DirFS(site), dir)
+	if err := os.CopyFS(out.Staged(""), os.DirFS(site)); err != nil {
+		return err
+	}
+	return out.Commit("index.html")
 }
 
 // render makes the book in the empty folder work, and returns the folder there that holds it.
