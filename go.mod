@@ -12,6 +12,7 @@ require (
 	github.com/gofrs/flock v0.12.1
 	github.com/janpfeifer/gonb v0.11.4
 	github.com/landlock-lsm/go-landlock v0.10.1
+	github.com/tidwall/btree v1.8.1
 	golang.org/x/image v0.30.0
 	golang.org/x/net v0.43.0
 	golang.org/x/sys v0.40.0

@@ -43,36 +43,23 @@ func ends(s soco.Setup) (lo, hi float64) {
 // a condition holds, or the far end. Once true, the condition must stay true. It
 // halves the count of floats and not the distance, so it takes 64 steps at most.
 func firstTrue(from, to float64, holds func(x float64) bool) float64 {
-	if from > to {
-		return -firstTrue(-from, -to, func(x float64) bool { return holds(-x) })
-	}
 	if holds(from) {
 		return from
 	}
-	no, yes := rank(from), rank(to)
-	for yes-no > 1 {
-		if middle := no + (yes-no)/2; holds(unrank(middle)) {
-			yes = middle
+	for middle := between(from, to); middle != from && middle != to; middle = between(from, to) {
+		if holds(middle) {
+			to = middle
 		} else {
-			no = middle
+			from = middle
 		}
 	}
-	return unrank(yes)
+	return to
 }
 
-const rankOfZero = 1 << 63
-
-// rank numbers the floats in their order.
-func rank(x float64) uint64 {
-	if x < 0 {
-		return rankOfZero - math.Float64bits(-x)
+// between returns the float that is halfway from a to b by count, or 0 if that lies between them.
+func between(a, b float64) float64 {
+	if min(a, b) < 0 && max(a, b) > 0 {
+		return 0
 	}
-	return rankOfZero + math.Float64bits(math.Abs(x))
-}
-
-func unrank(n uint64) float64 {
-	if n < rankOfZero {
-		return -math.Float64frombits(rankOfZero - n)
-	}
-	return math.Float64frombits(n - rankOfZero)
+	return math.Copysign(math.Float64frombits((math.Float64bits(math.Abs(a))+math.Float64bits(math.Abs(b)))/2), a+b)
 }

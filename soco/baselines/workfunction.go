@@ -1,9 +1,10 @@
 package baselines
 
 import (
-	"container/heap"
 	"math"
 	"slices"
+
+	"github.com/tidwall/btree"
 )
 
 // workFunction holds the slope of LCP's work function, which follows
@@ -16,7 +17,15 @@ import (
 type workFunction struct {
 	lambda       float64
 	lower, upper side
-	curves       []curve // oldest first, and each one's interval is within the next one's
+	knots        btree.Map[float64, line] // where D changes: the line on the right, less the line on the left
+	curves       []curve                  // oldest first, and each one's interval is within the next one's
+}
+
+// side is D as seen from one end of the domain.
+type side struct {
+	end    float64
+	inward float64 // +1 or −1
+	outer  line    // up to the nearest knot
 }
 
 // curve is a term of D that is not piecewise linear. Outside its interval it has been clipped away.
@@ -29,7 +38,7 @@ func newWorkFunction(lo, hi, start, lambda float64) *workFunction {
 	w := &workFunction{
 		lambda: lambda,
 		lower:  side{end: lo, inward: 1, outer: line{offset: -lambda}},
-		upper:  side{end: hi, inward: -1, outer: line{offset: lambda}, number: 1},
+		upper:  side{end: hi, inward: -1, outer: line{offset: lambda}},
 	}
 	w.addKnot(start, line{offset: 2 * lambda})
 	return w
@@ -60,15 +69,18 @@ func (w *workFunction) advance(slope func(x float64) float64) (lower, upper floa
 // clip walks in from one side, at most as far as stop, until D is within λ of zero.
 // It makes D constant up to that point, and returns the point.
 func (w *workFunction) clip(s *side, stop float64) float64 {
-	x, found := s.end, false
+	x, found, nearest := s.end, false, w.knots.Min
+	if s.inward < 0 {
+		nearest = w.knots.Max
+	}
 	for !found && x != stop {
-		next := stop
-		if s.Len() > 0 {
-			next = s.knots[0].at
+		next, change, isKnot := nearest()
+		if !isKnot {
+			next = stop
 		}
-		x, found = w.crossing(s, x, next)
-		if !found && s.Len() > 0 {
-			s.outer = s.outer.plus(s.inward, w.removeKnot(s.knots[0]))
+		if x, found = w.crossing(s, x, next); !found {
+			s.outer = s.outer.plus(s.inward, change)
+			w.knots.Delete(next)
 		}
 	}
 	clipped := line{offset: -s.inward * w.lambda}
@@ -119,49 +131,7 @@ func (w *workFunction) narrowCurves(lo, hi float64) {
 	}
 }
 
-// knot is a point at which D changes from one line to another.
-type knot struct {
-	at     float64
-	change line   // the line on its right, less the line on its left
-	index  [2]int // in the heap of each side
-}
-
 func (w *workFunction) addKnot(at float64, change line) {
-	k := &knot{at: at, change: change}
-	heap.Push(&w.lower, k)
-	heap.Push(&w.upper, k)
-}
-
-func (w *workFunction) removeKnot(k *knot) (change line) {
-	heap.Remove(&w.lower, k.index[w.lower.number])
-	heap.Remove(&w.upper, k.index[w.upper.number])
-	return k.change
-}
-
-// side is D as seen from one end of the domain: a heap of all the knots, with the nearest on top.
-type side struct {
-	end    float64
-	inward float64 // +1 or −1
-	outer  line    // up to the nearest knot
-	knots  []*knot
-	number int // 0 or 1
-}
-
-func (s *side) Len() int           { return len(s.knots) }
-func (s *side) Less(i, j int) bool { return s.inward*s.knots[i].at < s.inward*s.knots[j].at }
-
-func (s *side) Swap(i, j int) {
-	s.knots[i], s.knots[j] = s.knots[j], s.knots[i]
-	s.knots[i].index[s.number], s.knots[j].index[s.number] = i, j
-}
-
-func (s *side) Push(k any) {
-	k.(*knot).index[s.number] = len(s.knots)
-	s.knots = append(s.knots, k.(*knot))
-}
-
-func (s *side) Pop() any {
-	last := s.knots[len(s.knots)-1]
-	s.knots = s.knots[:len(s.knots)-1]
-	return last
+	earlier, _ := w.knots.Get(at)
+	w.knots.Set(at, earlier.plus(1, change))
 }
