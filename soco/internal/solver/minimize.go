@@ -3,9 +3,6 @@ package solver
 import (
 	"math"
 	"slices"
-	"sync"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/shape"
@@ -16,7 +13,7 @@ const (
 	descentTolerance = 1e-10 // the share of the distance travelled within which a descent aims
 	// A descent is judged after bursts of steps that double in length. Newton's method helps once in a slow one.
 	firstBurst, newtonBurst, lastBurst = 200, 1600, 200_000
-	// safety is how many times the rounding that was seen is allowed for.
+	// safety is how many times the rounding of one operation is allowed for.
 	safety = 16
 
 	kinkAdvice = "make it an ExactMinimizer, or smooth it"
@@ -82,33 +79,18 @@ func (f objective) minimize(x []float64, share float64) (least float64, ok bool)
 // Slopes decide that, so a constant that is added to the loss hides no more than its own last digits.
 func (f objective) isStationary(x []float64, probes int) bool {
 	alpha, _ := f.curvature()
-	scale, rounding := f.p.scale(x), sync.OnceValue(func() float64 { return f.rounding(x) })
+	scale, rounding := f.p.scale(x), f.rounding(x)
 	for mix := range f.tangents(x, probes) {
 		slope := mix.residual - 2*epsilon*mix.terms - f.p.projectionError()*vec.Norm(mix.slope)
-		if slope <= alpha*descentTolerance*scale || slope <= safety*rounding()/scale {
+		if slope <= alpha*descentTolerance*scale || slope <= safety*rounding/scale {
 			return true
 		}
 	}
 	return false
 }
 
-// rounding measures that of the objective's value near x: how it changes between floats, beyond what curvature does.
-func (f objective) rounding(x []float64) float64 {
-	const samples, floatsAway = 4, 4
-	value, v := f.value(x), vec.Matrix(3, len(x))
-	near, slope, change, largest := v[0], v[1], v[2], epsilon*math.Abs(value)+tiny
-	f.gradient(slope, x)
-	for k := range samples {
-		for i := range near {
-			near[i] = irregular((i+1)*(k+1)) - 0.5
-		}
-		f.p.step(near, x, near, floatsAway*epsilon*f.p.scale(x))
-		f.gradient(change, near)
-		bend := dotOffset(floats.SubTo(change, change, slope), near, x)
-		largest = max(largest, math.Abs(f.value(near)-value)-safety*math.Abs(bend))
-	}
-	return largest
-}
+// rounding is that of the objective's value at x.
+func (f objective) rounding(x []float64) float64 { return epsilon*math.Abs(f.value(x)) + tiny }
 
 // projectionError is the share of the scale by which Project may be off.
 func (p *Problem) projectionError() float64 {

@@ -134,9 +134,3 @@ func (f objective) lowerBound(x []float64) (least, rounding float64) {
 	}
 	return f.value(x) - gap, rounding
 }
-
-// irregular returns numbers in [0, 1) with no pattern that a loss is likely to share.
-func irregular(i int) float64 {
-	_, fraction := math.Modf(float64(i) * math.Phi)
-	return fraction
-}
