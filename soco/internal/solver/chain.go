@@ -162,16 +162,11 @@ func between(lo, hi float64) float64 {
 // solveChain solves a problem of one dimension with a price for each move, or with a budget.
 func solveChain(p *Problem, coupling Coupling, best *certificate) {
 	c := p.loss(0).newChain(p.losses)
-	var price float64
-	switch coupling := coupling.(type) {
-	case Budget:
-		searchPrice(c, float64(coupling), best)
+	if budget, ok := coupling.(Budget); ok {
+		searchPrice(c, float64(budget), best)
 		return
-	case L1:
-		price = float64(coupling)
-	case L2:
-		price = float64(coupling)
 	}
+	price := coupling.charge([]float64{1}, p.zero)
 	best.cost = math.Inf(1) // the chain weighs standing still with more digits
 	best.offer(c.solve(p.start[0], price, price))
 	best.raise(best.cost, c.slack()+epsilon*math.Abs(best.cost))
