@@ -116,13 +116,13 @@ func position(sliders []Slider, values []float64) string {
 //go:embed sliders.js
 var slidersScript string
 
-// controls returns the output that sets the still in motion. What most frames share is stored once, as a backdrop.
+// controls returns the output that sets the still in motion. A frame is stored as its difference from the still.
 func (a *animation) controls(pictures []*image.Paletted, caption string) output {
-	common := backdrop(pictures)
+	backdrop := pictures[a.opening]
 	var overlays [][]byte
 	var captions []string
 	for i, picture := range pictures {
-		overlays = append(overlays, encodePNG(overlay(picture, common), cellDPI))
+		overlays = append(overlays, encodePNG(overlay(picture, backdrop), cellDPI))
 		captions = append(captions, a.frames[i].caption)
 	}
 	var sliders []map[string]any
@@ -134,7 +134,7 @@ func (a *animation) controls(pictures []*image.Paletted, caption string) output 
 		sliders = append(sliders, map[string]any{"name": s.Name, "labels": labels, "opening": s.opening()})
 	}
 	frames := Must(json.Marshal(map[string]any{
-		"sliders": sliders, "backdrop": encodePNG(common, cellDPI), "overlays": overlays,
+		"sliders": sliders, "backdrop": encodePNG(backdrop, cellDPI), "overlays": overlays,
 		"captions": captions, "caption": caption,
 	}))
 	still := strings.TrimSpace(captions[a.opening] + " (A still, at " + a.position(a.opening) + ".")

@@ -77,25 +77,6 @@ func overlay(picture, beneath *image.Paletted) *image.Paletted {
 	return result
 }
 
-// backdrop gives each pixel the colour that it has in most of the pictures, if there is one, by Boyer and Moore's vote.
-func backdrop(pictures []*image.Paletted) *image.Paletted {
-	result := image.NewPaletted(pictures[0].Rect, pictures[0].Palette)
-	lead := make([]int, len(result.Pix))
-	for _, picture := range pictures {
-		for i, c := range picture.Pix {
-			if lead[i] == 0 {
-				result.Pix[i] = c
-			}
-			if c == result.Pix[i] {
-				lead[i]++
-			} else {
-				lead[i]--
-			}
-		}
-	}
-	return result
-}
-
 // encodePNG records the resolution, by which LaTeX and Typst size a picture, in the chunk that image/png lacks.
 func encodePNG(picture image.Image, dpi float64) []byte {
 	const headerEnd, inch, perMetre = 33, 0.0254, 1
