@@ -3,6 +3,7 @@ package nb
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -110,7 +111,7 @@ func (s heatScale) legend() (entries []entry) {
 	span := cmp.Or(s.most-s.least, 1)
 	for _, tick := range (ticker{most: 6.5}).Ticks(s.least, s.least+1.01*span) {
 		swatch := &plotter.Polygon{Color: s.colour(tick.Value), LineStyle: draw.LineStyle{Color: ink, Width: 0.3}}
-		entries = append(entries, entry{tick.Label, swatch})
+		entries = append(entries, entry{tick.Label, swatch, fmt.Sprint(swatch.Color)})
 	}
 	return entries
 }

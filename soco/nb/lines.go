@@ -133,7 +133,7 @@ func (p *panel) fill(ys []string) error {
 		p.addBands(line.rows, y, shades[i])
 		curves = append(curves, p.curve(line.rows, y, shades[i], shapes[i%len(shapes)]))
 		if label != "" {
-			p.legend = append(p.legend, entry{label, curves[i]})
+			p.legend = append(p.legend, entry{label, curves[i], fmt.Sprint(shades[i], p.Dots, curves[i].marked)})
 		}
 	}
 	for k, y := range p.Dashed {
@@ -257,7 +257,7 @@ func (p *panel) addBands(rows []int, y string, shade color.NRGBA) {
 // references returns a dashed column in each line's colour, or once if all lines agree on it.
 func (p *panel) references(y string, pattern []vg.Length, shades []color.NRGBA) (curves []*curve) {
 	style := draw.LineStyle{Color: ink, Width: 1.1, Dashes: pattern}
-	p.legend = append(p.legend, entry{longName(y), &curve{line: style}})
+	p.legend = append(p.legend, entry{longName(y), &curve{line: style}, fmt.Sprint(pattern)})
 	samePoint := func(i, j int) bool { return p.point(i, y) == p.point(j, y) }
 	differs := func(line group) bool { return !slices.EqualFunc(line.rows, p.lines[0].rows, samePoint) }
 	if !slices.ContainsFunc(p.lines[1:], differs) {

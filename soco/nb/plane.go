@@ -122,7 +122,7 @@ func (s Style) plane(marks []Mark) (*Figure, error) {
 		p.Add(drawnMark{m})
 		include(p, m.points...)
 		if m.name != "" && !slices.ContainsFunc(legend, func(e entry) bool { return e.label == m.name }) {
-			legend = append(legend, entry{m.name, drawnMark{m}})
+			legend = append(legend, entry{m.name, drawnMark{m}, fmt.Sprint(m.kind, m.shade)})
 		}
 	}
 	if p.X.Min > p.X.Max {

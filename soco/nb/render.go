@@ -84,7 +84,7 @@ func (f *Figure) page(frames ...*Figure) (page, error) {
 		p.below = 0
 		for _, frame := range frames {
 			for _, l := range frame.legends(p.width, p.legendSize) {
-				p.below = max(p.below, l.height())
+				p.below = max(p.below, l.height)
 			}
 		}
 		if !f.fixedHeight {
