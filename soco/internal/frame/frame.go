@@ -40,14 +40,14 @@ func Stack(blocks ...Block) dataframe.DataFrame {
 			}
 		}
 	}
-	zeros := map[series.Type]series.Series{}
+	zeros := map[series.Type]series.Series{
+		series.String: series.Strings(make([]string, rows)),
+		series.Int:    series.Ints(make([]bool, rows)),
+		series.Float:  series.Floats(make([]bool, rows)),
+	}
 	var columns []series.Series
 	add := func(name string, kind series.Type) {
-		column, ok := zeros[kind]
-		if !ok {
-			column = zeroSeries(rows, kind)
-			zeros[kind] = column
-		}
+		column := zeros[kind] // which dataframe.New copies
 		column.Name = name
 		columns = append(columns, column)
 	}
@@ -79,13 +79,6 @@ func Stack(blocks ...Block) dataframe.DataFrame {
 		first += n
 	}
 	return df
-}
-
-func zeroSeries(rows int, kind series.Type) series.Series {
-	if kind == series.String {
-		return series.Strings(make([]string, rows))
-	}
-	return series.New(make([]bool, rows), kind, "")
 }
 
 // number is as much of an element as Set reads.
