@@ -70,10 +70,7 @@ func (s Style) heat(df dataframe.DataFrame, x string, columns []string) (*Figure
 		}
 		p := newPlot(cmp.Or(title, g.name), cmp.Or(s.XLabel, longName(x)), s.YLabel)
 		p.X.Min, p.X.Max = places[0]-halfStep(places), places[len(places)-1]+halfStep(places)
-		p.Y.Tick.Marker = nameTicks(bottomUp, tickSize+1)
-		if xTicks != nil {
-			p.X.Tick.Marker = xTicks
-		}
+		p.X.Tick.Marker, p.Y.Tick.Marker = xTicks, nameTicks(bottomUp, tickSize+1)
 		if err := limit(&p.X, "XRange", s.XRange, false); err != nil {
 			return nil, err
 		}

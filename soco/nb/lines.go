@@ -40,7 +40,7 @@ type chart struct {
 	Style
 	df      dataframe.DataFrame
 	x       string
-	xTicks  plot.Ticker          // nil if x holds numbers
+	xTicks  plot.Ticker
 	columns map[string][]float64 // those that are drawn
 	lines   []group
 }
@@ -150,9 +150,7 @@ func (p *panel) fill(ys []string) error {
 	if p.lost > 0 {
 		p.plot.X.Label.Text += fmt.Sprintf("\n(points left out, as not finite or off a log axis: %d)", p.lost)
 	}
-	if p.xTicks != nil {
-		p.plot.X.Tick.Marker = p.xTicks
-	}
+	p.plot.X.Tick.Marker = p.xTicks
 	if err := p.fitAxes(p.plot); err != nil {
 		return err
 	}

@@ -20,12 +20,12 @@ type spacedTicker func(length vg.Length) plot.Ticker
 
 func (s spacedTicker) Ticks(lo, hi float64) []plot.Tick { return s(4*vg.Inch).Ticks(lo, hi) }
 
-// readX returns each row's place on the x axis, and for a column of text the axis's ticks.
+// readX returns each row's place on the x axis, and the axis's ticks.
 func (s Style) readX(df dataframe.DataFrame, column string) ([]float64, plot.Ticker, error) {
 	j, err := frame.Index(df, column)
 	if err != nil || df.Types()[j] != series.String || df.Nrow() == 0 {
 		places, err := frame.Floats(df, column)
-		return places, nil, err
+		return places, ticker{most: 6.5}, err
 	}
 	if s.LogX {
 		return nil, nil, fmt.Errorf("the column %q holds text, which cannot go on a log axis", column)
