@@ -78,12 +78,10 @@ func (c *chart) read(ys []string) (err error) {
 			names = append(names, y+"_lo", y+"_hi")
 		}
 	}
-	columns, err := frame.Columns(c.df, names...)
-	if err != nil {
-		return err
-	}
-	for k, name := range names {
-		c.columns[name] = columns[k]
+	for _, name := range names {
+		if c.columns[name], err = frame.Floats(c.df, name); err != nil {
+			return err
+		}
 	}
 	if len(ys) == 0 || c.df.Nrow() == 0 {
 		return errors.New("a figure needs a frame with rows, and a y column to draw")
@@ -186,30 +184,27 @@ func (p *panel) point(row int, y string) plotter.XY {
 	return plotter.XY{X: p.columns[p.x][row], Y: p.columns[y][row]}
 }
 
-// include widens the axes to hold a point, unless it lies outside XRange.
+// include widens the axes to hold a point, unless it cannot be drawn or lies outside XRange.
 func (p *panel) include(at plotter.XY) {
-	if p.XRange == [2]float64{} || at.X >= p.XRange[0] && at.X <= p.XRange[1] {
+	if p.drawable(at) && (p.XRange == [2]float64{} || at.X >= p.XRange[0] && at.X <= p.XRange[1]) {
 		include(p.plot, at)
 	}
 }
 
 // pieces returns the stretches of a curve between the points that cannot be drawn, and makes room for them.
 func (p *panel) pieces(rows []int, y string) (pieces []plotter.XYs) {
-	xs, ys, open := p.columns[p.x], p.columns[y], false
+	xs, ys := p.columns[p.x], p.columns[y]
+	var piece plotter.XYs
 	for _, i := range rows {
-		at := plotter.XY{X: xs[i], Y: ys[i]}
-		if !p.drawable(at) {
+		if at := (plotter.XY{X: xs[i], Y: ys[i]}); p.drawable(at) {
+			piece = append(piece, at)
+			p.include(at)
+		} else {
+			pieces, piece = append(pieces, piece), nil
 			p.lost++
-			open = false
-			continue
 		}
-		if !open {
-			pieces, open = append(pieces, nil), true
-		}
-		pieces[len(pieces)-1] = append(pieces[len(pieces)-1], at)
-		p.include(at)
 	}
-	return pieces
+	return append(pieces, piece)
 }
 
 func (p *panel) curve(rows []int, y string, shade color.NRGBA, shape draw.GlyphDrawer) *curve {
@@ -246,9 +241,7 @@ func (p *panel) addBands(rows []int, y string, shade color.NRGBA) {
 		}
 		b.lower, b.upper = append(b.lower, lower), append(b.upper, upper)
 		p.include(upper)
-		if p.drawable(lower) {
-			p.include(lower)
-		}
+		p.include(lower)
 	}
 }
 
