@@ -132,7 +132,8 @@ func (f *Figure) Show() {
 }
 
 // outputs returns a plain PNG, which every viewer and exporter shows, and then its sliders and its caption.
-func (f *Figure) outputs() ([]output, error) {
+func (f *Figure) outputs() (outputs []output, err error) {
+	defer catch(&err)
 	frames, opening := []*Figure{f}, 0
 	if f.animation != nil {
 		frames, opening = f.animation.frames, f.animation.opening
@@ -141,7 +142,7 @@ func (f *Figure) outputs() ([]output, error) {
 	if err != nil {
 		return nil, err
 	}
-	outputs := []output{{
+	outputs = []output{{
 		Data:     map[protocol.MIMEType]any{protocol.MIMEImagePNG: encodePNG(pictures[opening], cellDPI)},
 		Metadata: map[string]any{"alt": f.caption},
 	}}

@@ -129,7 +129,7 @@ func TestLongNamesAreWholeAndHeightIsKept(t *testing.T) {
 		t.Errorf("4 inches became %d pixels", height)
 	}
 	page, canvas, endings := Must(f.page(f)), &recorder.Canvas{}, 0
-	check(page.draw(canvas, f))
+	page.draw(canvas, f)
 	for _, action := range canvas.Actions {
 		if text, ok := action.(*recorder.FillString); ok && strings.Contains(text.String, "№") {
 			endings++
@@ -151,7 +151,7 @@ func TestAJaggedDashedLineIsDrawnInShortStrokes(t *testing.T) {
 		ys[i] = math.Sin(float64(i * i))
 	}
 	f, canvas := Style{Hidden: true, Dashed: []string{"y"}}.Lines(named("a", ys...), "t", "y"), &recorder.Canvas{}
-	check(Must(f.page(f)).draw(canvas, f))
+	Must(f.page(f)).draw(canvas, f)
 	longest, total := 0, 0
 	for _, action := range canvas.Actions {
 		if stroke, ok := action.(*recorder.Stroke); ok {

@@ -225,6 +225,18 @@ func TestHiddenFiguresReturnTheirErrors(t *testing.T) {
 	}
 }
 
+func TestAPanicOfPlotBecomesAnError(t *testing.T) {
+	f := Style{Hidden: true, LogY: true}.Lines(named("a", 1, 2), "t", "y")
+	f.Plots[0].Y.Min = -1
+	_, inFile := f.render(".svg")
+	_, inCell := f.outputs()
+	for _, err := range []error{inFile, inCell} {
+		if err == nil || !strings.Contains(err.Error(), "cannot be drawn") {
+			t.Errorf("a log axis from −1 gives %v", err)
+		}
+	}
+}
+
 func TestFailuresEndTheProgramInOneLine(t *testing.T) {
 	var uneven Rows
 	uneven.Add("a", 1)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"io"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,7 +24,8 @@ const cellDPI, fileDPI = 115, 200
 const margin vg.Length = 5 // around each panel
 
 // render returns the figure as a file of the given kind.
-func (f *Figure) render(extension string) ([]byte, error) {
+func (f *Figure) render(extension string) (data []byte, err error) {
+	defer catch(&err)
 	if err := f.problem(); err != nil {
 		return nil, err
 	}
@@ -34,29 +34,30 @@ func (f *Figure) render(extension string) ([]byte, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	write := func(file io.WriterTo, canvas vg.Canvas) error {
-		if err := p.draw(canvas, f); err != nil {
-			return err
-		}
-		_, err := file.WriteTo(&out)
-		return err
-	}
 	switch extension {
 	case ".gif":
 		return f.gif()
 	case ".png":
-		picture, err := p.raster(f, fileDPI)
-		return encodePNG(picture, fileDPI), err
+		return encodePNG(p.raster(f, fileDPI), fileDPI), nil
 	case ".svg":
 		file := vgsvg.New(p.width, p.height)
-		err = write(file, file)
+		p.draw(file, f)
+		_, err = file.WriteTo(&out)
 		return portableSVG(out.Bytes()), err
 	case ".pdf":
 		file := vgpdf.New(p.width, p.height)
-		err = write(file, outlined{straightAlpha{file}})
+		p.draw(outlined{straightAlpha{file}}, f)
+		_, err = file.WriteTo(&out)
 		return out.Bytes(), err
 	}
 	return nil, fmt.Errorf("a figure is saved as .gif, .png, .svg or .pdf, not %q", extension)
+}
+
+// catch, when deferred, turns into an error the panic by which gonum/plot reports a failure.
+func catch(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the figure cannot be drawn: %v", cause)
+	}
 }
 
 // portableSVG names fonts that macOS and Windows have, and replaces the characters that XML forbids.
@@ -115,28 +116,23 @@ func (f *Figure) naturalHeight() (height float64) {
 // pictures draws frames for the screen, at the figure's size and with one palette.
 func (f *Figure) pictures(frames ...*Figure) ([]*image.Paletted, error) {
 	p, err := f.page(frames...)
-	drawn := make([]*image.RGBA, len(frames))
-	for i := 0; i < len(frames) && err == nil; i++ {
-		drawn[i], err = p.raster(frames[i], cellDPI)
-	}
 	if err != nil {
 		return nil, err
+	}
+	var drawn []*image.RGBA
+	for _, frame := range frames {
+		drawn = append(drawn, p.raster(frame, cellDPI))
 	}
 	return paletted(drawn, slices.ContainsFunc(f.parts, func(p part) bool { return p.shaded })), nil
 }
 
-func (p page) raster(f *Figure, dpi int) (*image.RGBA, error) {
+func (p page) raster(f *Figure, dpi int) *image.RGBA {
 	canvas := vgimg.NewWith(vgimg.UseWH(p.width, p.height), vgimg.UseDPI(dpi))
-	err := p.draw(outlined{canvas}, f)
-	return canvas.Image().(*image.RGBA), err
+	p.draw(outlined{canvas}, f)
+	return canvas.Image().(*image.RGBA)
 }
 
-func (p page) draw(canvas vg.Canvas, f *Figure) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // gonum/plot reports by panicking
-			err = fmt.Errorf("the figure cannot be drawn: %v", cause)
-		}
-	}()
+func (p page) draw(canvas vg.Canvas, f *Figure) {
 	c := draw.NewCanvas(canvas, p.width, p.height)
 	c.SetColor(color.White)
 	c.Fill(c.Path())
@@ -144,7 +140,6 @@ func (p page) draw(canvas vg.Canvas, f *Figure) (err error) {
 		l.draw(within(c, 0, 0, p.width, p.below+margin/2))
 	}
 	f.drawPanels(within(c, 0, p.below+margin, p.width, p.height-margin))
-	return nil
 }
 
 func within(c draw.Canvas, left, bottom, right, top vg.Length) draw.Canvas {
