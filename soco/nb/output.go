@@ -3,6 +3,7 @@ package nb
 import (
 	"fmt"
 	"html"
+	"regexp"
 	"strings"
 
 	"github.com/janpfeifer/gonb/gonbui"
@@ -28,17 +29,12 @@ func escape(text string) string {
 	return strings.NewReplacer("$", "<span>$</span>", `\`, `<span>\</span>`).Replace(html.EscapeString(text))
 }
 
+var markup = regexp.MustCompile("[][\\\\`*_{}<>#$&|~^@]")
+
 // escapeMarkdown returns text on one line, with no markup. It writes entities, as \[ is mathematics in some dialects.
 func escapeMarkdown(text string) string {
-	var out strings.Builder
-	for _, c := range strings.Join(strings.Fields(text), " ") {
-		if strings.ContainsRune("\\`*_{}[]<>#$&|~^@", c) {
-			fmt.Fprintf(&out, "&#%d;", c)
-		} else {
-			out.WriteRune(c)
-		}
-	}
-	return out.String()
+	entity := func(mark string) string { return fmt.Sprintf("&#%d;", mark[0]) }
+	return markup.ReplaceAllStringFunc(strings.Join(strings.Fields(text), " "), entity)
 }
 
 // withPicture returns HTML that runs a script, in which picture is the last image before it and this is its element.
