@@ -22,10 +22,13 @@ func Table(df dataframe.DataFrame, columns ...string) {
 	}
 	shown, note := frame.AllRows(df), ""
 	if len(shown) > most {
-		shown, note = slices.Replace(shown, ends, len(shown)-ends, frame.Gap), fmt.Sprint(df.Nrow(), " rows")
+		shown, note = slices.Delete(shown, ends, len(shown)-ends), fmt.Sprint(df.Nrow(), " rows")
 	}
 	indexes, types := Must(frame.Indexes(df, columns...)), df.Types()
 	cells := frame.Cells(df, shown, indexes, 6)
+	if len(shown) < df.Nrow() {
+		cells = slices.Insert(cells, 1+ends, slices.Repeat([]string{"…"}, len(columns)))
+	}
 	if !gonbui.IsNotebook {
 		fmt.Println(strings.TrimSuffix(frame.Aligned(cells)+"\n"+note, "\n"))
 		return

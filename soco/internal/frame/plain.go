@@ -8,20 +8,13 @@ import (
 	"github.com/go-gota/gota/dataframe"
 )
 
-// Gap stands among the rows given to [Cells] for those that are left out.
-const Gap = -1
-
 // Cells returns the names of some columns, and beneath them some rows, with numbers to so many digits.
 func Cells(df dataframe.DataFrame, rows, columns []int, digits int) [][]string {
 	cells, names := make([][]string, 1+len(rows)), df.Names()
 	for _, j := range columns {
 		cells[0] = append(cells[0], names[j])
 		for k, i := range rows {
-			cell := "…"
-			if i != Gap {
-				cell = Short(df.Elem(i, j), digits)
-			}
-			cells[k+1] = append(cells[k+1], cell)
+			cells[k+1] = append(cells[k+1], Short(df.Elem(i, j), digits))
 		}
 	}
 	return cells
