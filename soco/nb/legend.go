@@ -35,7 +35,7 @@ const legendLine, sampleWidth, sampleGap, entryGap = 1.55, 2.2, 0.45, 1.3
 // legend is entries set in rows, which all start at one margin.
 type legend struct {
 	entries       []entry    // one with no sample is the rest of a long label
-	places        []vg.Point // of each entry's lower left corner, from the legend's upper left
+	places        []vg.Point // of the middle of each entry's left side, from the legend's upper left
 	width, height vg.Length
 	centre, size  vg.Length // across the page, and of the text
 }
@@ -44,16 +44,16 @@ type legend struct {
 func newLegend(entries []entry, left, right, size vg.Length) legend {
 	l := legend{centre: (left + right) / 2, size: size}
 	room, indent := right-left-2*margin, (sampleWidth+sampleGap)*size
-	x := room // where the next entry would start
+	x, rows := room, vg.Length(0) // x is where the next entry would start
 	for _, e := range entries {
 		lines := strings.Split(wrap(e.label, size, room-indent), "\n")
 		for _, line := range lines {
 			width := indent + textStyle(size).Width(line)
 			if len(lines) > 1 || x+width > room {
-				x, l.height = 0, l.height+legendLine*size
+				x, rows = 0, rows+1
 			}
 			l.entries = append(l.entries, entry{label: line, sample: e.sample})
-			l.places = append(l.places, vg.Point{X: x, Y: -l.height})
+			l.places = append(l.places, vg.Point{X: x, Y: -(rows - 0.5) * legendLine * size})
 			l.width = max(l.width, x+width)
 			x += width + entryGap*size
 			e.sample = nil
@@ -62,6 +62,7 @@ func newLegend(entries []entry, left, right, size vg.Length) legend {
 			x = room
 		}
 	}
+	l.height = rows * legendLine * size
 	return l
 }
 
@@ -69,7 +70,7 @@ func (l legend) draw(c draw.Canvas) {
 	style := textStyle(l.size)
 	style.YAlign = draw.YCenter
 	for i, e := range l.entries {
-		at := l.places[i].Add(vg.Point{X: l.centre - l.width/2, Y: c.Max.Y + legendLine*l.size/2})
+		at := l.places[i].Add(vg.Point{X: l.centre - l.width/2, Y: c.Max.Y})
 		if e.sample != nil {
 			e.sample.Thumbnail(new(within(c, at.X, at.Y-4, at.X+sampleWidth*l.size, at.Y+4)))
 		}
