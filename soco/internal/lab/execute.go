@@ -12,7 +12,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 var (
@@ -55,73 +54,49 @@ func (l *Lab) Execute(ctx context.Context, path string, write bool) error {
 	return replaceFile(path, append(bytes.TrimSpace(executed), '\n'), info.Mode())
 }
 
-// notebook holds the parts of the .ipynb format that are read here.
-type notebook struct {
-	Format   int `json:"nbformat"`
-	Metadata *struct{}
-	Cells    []struct {
-		Type     string `json:"cell_type"`
-		Source   *lines
-		Metadata *struct{ Tags []string }
-		Outputs  []output
-	}
-}
-
-type output struct {
-	Type         string `json:"output_type"`
-	Name, Evalue string
-	Text         lines
-	Data         struct {
-		HTML lines `json:"text/html"`
-	}
-}
-
-// lines is notebook text, which is stored as a string or as a list of them.
-type lines string
-
-func (l *lines) UnmarshalJSON(data []byte) error {
-	var parts []string
-	if json.Unmarshal(data, &parts) == nil {
-		*l = lines(strings.Join(parts, ""))
-		return nil
-	}
-	return json.Unmarshal(data, (*string)(l))
-}
-
-// checkFormat finds the faults that Jupyter would report in Python's terms.
+// checkFormat finds the faults that Jupyter would report in Python's terms, or without their place.
+// It leaves the others to Jupyter, such as a break in the JSON.
 func checkFormat(data []byte) error {
-	if !utf8.Valid(data) || bytes.HasPrefix(data, []byte("\uFEFF")) {
-		return errors.New("it must be saved as UTF-8, with no byte-order mark")
+	var notebook struct {
+		Metadata struct{}
+		Cells    []struct {
+			Source   any
+			Metadata *struct{ Tags []string }
+		}
 	}
-	var n notebook
-	err := json.Unmarshal(data, &n)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("its JSON breaks at line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(data, &notebook)); ok {
 		return fmt.Errorf("a JSON %s is out of place at %q", mismatch.Value, "."+strings.ToLower(mismatch.Field))
 	}
-	if n.Format == 0 || n.Metadata == nil || n.Format >= 4 && n.Cells == nil { // Jupyter converts the older formats
-		return errors.New(`it lacks "nbformat", "metadata" or "cells"`)
-	}
-	for i, cell := range n.Cells {
+	for i, cell := range notebook.Cells {
 		if cell.Source == nil || cell.Metadata == nil {
 			return fmt.Errorf(`cell %d lacks "source" or "metadata"`, i+1)
 		}
-		if !slices.Contains([]string{"code", "markdown", "raw"}, cell.Type) {
-			return fmt.Errorf("cell %d has the unknown type %q", i+1, cell.Type)
-		}
 	}
-	return err
+	return nil
+}
+
+// output is one of a cell's, as nbconvert writes it: with each text as a list of lines.
+type output struct {
+	Type         string `json:"output_type"`
+	Name, Evalue string
+	Text         []string
+	Data         struct {
+		HTML []string `json:"text/html"`
+	}
 }
 
 // inspect returns the failures of a notebook that has run.
 func inspect(data []byte) (failures error) {
-	var n notebook
-	if err := json.Unmarshal(data, &n); err != nil {
+	var notebook struct {
+		Cells []struct {
+			Metadata struct{ Tags []string }
+			Outputs  []output
+		}
+	}
+	if err := json.Unmarshal(data, &notebook); err != nil {
 		return err
 	}
-	for i, cell := range n.Cells {
+	for i, cell := range notebook.Cells {
 		var said []string
 		for _, out := range cell.Outputs {
 			if text, failed := out.failure(); failed {
@@ -139,9 +114,10 @@ func inspect(data []byte) (failures error) {
 // failure also finds what GoNB only prints: a failing shell command, an unknown
 // magic, a frame's error, and a false observation.
 func (o output) failure() (text string, failed bool) {
-	if page := string(o.Data.HTML); strings.Contains(page, `class="soco-unobserved"`) {
+	if page := strings.Join(o.Data.HTML, ""); strings.Contains(page, `class="soco-unobserved"`) {
 		return html.UnescapeString(htmlTag.ReplaceAllString(page, "")) + "\n", true
 	}
-	failed = o.Type == "error" || o.Name == "stderr" || printedFailure.MatchString(string(o.Text))
-	return string(o.Text) + o.Evalue, failed
+	text = strings.Join(o.Text, "")
+	failed = o.Type == "error" || o.Name == "stderr" || printedFailure.MatchString(text)
+	return text + o.Evalue, failed
 }

@@ -90,13 +90,13 @@ func TestAnInvalidNotebookGetsAPlainMessage(t *testing.T) {
 		"":                              "line 1",
 		"{\n\"cells\": [\n<<<<<<< HEAD": "line 3",
 		"[]":                            "array is out of place",
-		"{}":                            `lacks "nbformat"`,
+		"{}":                            "missing a key: cells",
 		`{"nbformat": 4, "cells": 3}`:   `number is out of place at ".cells"`,
-		"\uFEFF{}":                      "byte-order mark",
+		"\uFEFF{}":                      "UTF-8 BOM",
 		`{"metadata": []}`:              `array is out of place at ".metadata"`,
 		`{"nbformat": 4, "metadata": {}, "cells": [{}]}`:      "cell 1 lacks",
 		`{"nbformat": 9, "metadata": {}, "cells": []}`:        "version 9",
-		notebook(t, cell{Type: "Code", Source: []string{""}}): `unknown type "Code"`,
+		notebook(t, cell{Type: "Code", Source: []string{""}}): "'cell_type': 'Code'",
 	} {
 		path := write(t, filepath.Join(t.TempDir(), "bad.ipynb"), text)
 		report := fmt.Sprint(l.Execute(t.Context(), path, false))
@@ -104,6 +104,15 @@ func TestAnInvalidNotebookGetsAPlainMessage(t *testing.T) {
 			t.Errorf("%q gives: %s", text, report)
 		}
 	}
+}
+
+func TestTextThatWasSavedAsOneStringIsRead(t *testing.T) {
+	const text = `{"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [{"cell_type": "code",
+		"source": "", "execution_count": 1, "metadata": {"tags": ["skip-execution"]}, "outputs": [
+		{"output_type": "stream", "name": "stdout", "text": "one\ntwo"},
+		{"output_type": "display_data", "metadata": {}, "data": {"text/html": "<p>three</p>"}}]}]}`
+	path := write(t, filepath.Join(t.TempDir(), "strings.ipynb"), text)
+	must(t, prepare(t, lab.Nbconvert).Execute(t.Context(), path, false))
 }
 
 func TestOutputsAreSavedOnlyOnRequestAndNeverOverAnEdit(t *testing.T) {
