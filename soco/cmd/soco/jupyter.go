@@ -31,7 +31,7 @@ func openLab(ctx context.Context, source string, args []string) error {
 	if lab.IsCourse(dir) {
 		program = lab.Nbgrader
 	}
-	l, err := lab.Prepare(ctx, program, os.Stderr)
+	l, err := lab.Prepare(ctx, program)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func openLab(ctx context.Context, source string, args []string) error {
 	}
 	if copied {
 		log.Printf("copied the lessons into %s", dir)
-		if err := l.Trust(ctx, dir, os.Stderr); err != nil {
+		if err := l.Trust(ctx, dir); err != nil {
 			log.Printf("their sliders will work only once their cells are run, as jupyter trust failed: %v", err)
 		}
 	}
@@ -78,7 +78,7 @@ func runNotebooks(ctx context.Context, source string, args []string) error {
 	if err != nil {
 		return err
 	}
-	l, err := lab.Prepare(ctx, lab.Nbconvert, os.Stderr)
+	l, err := lab.Prepare(ctx, lab.Nbconvert)
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func writeBook(ctx context.Context, source string, args []string) error {
 	if *dir == "" || len(rest) > 0 {
 		return usageError{errors.New("book needs -o and a folder, and nothing else")}
 	}
-	if err := book.Write(ctx, filepath.Join(source, "notebooks"), *dir, os.Stderr); err != nil {
+	if err := book.Write(ctx, filepath.Join(source, "notebooks"), *dir); err != nil {
 		return err
 	}
 	log.Printf("the book is ready: open %s, or socolab.pdf beside it", filepath.Join(*dir, "index.html"))
@@ -141,11 +141,11 @@ func makeCourse(ctx context.Context, _ string, args []string) error {
 	if len(args) != 1 || strings.HasPrefix(args[0], "-") {
 		return usageError{errors.New("course needs one folder")}
 	}
-	l, err := lab.Prepare(ctx, lab.Nbgrader, os.Stderr)
+	l, err := lab.Prepare(ctx, lab.Nbgrader)
 	if err != nil {
 		return err
 	}
-	if err := l.MakeCourse(ctx, args[0], os.Stderr); err != nil {
+	if err := l.MakeCourse(ctx, args[0]); err != nil {
 		return err
 	}
 	log.Printf("the course is ready: hand out the notebooks in %s, and keep %s to yourself",
@@ -161,7 +161,7 @@ func runNbgrader(ctx context.Context, _ string, args []string) error {
 	if _, err := os.Stat(dir); err != nil {
 		return err
 	}
-	l, err := lab.Prepare(ctx, lab.Nbgrader, os.Stderr)
+	l, err := lab.Prepare(ctx, lab.Nbgrader)
 	if err != nil {
 		return err
 	}
@@ -178,9 +178,9 @@ func installKernel(ctx context.Context, _ string, args []string) error {
 	var dir string
 	switch {
 	case *user && len(prefixes) == 0:
-		dir, err = lab.InstallUserKernel(ctx, os.Stderr)
+		dir, err = lab.InstallUserKernel(ctx)
 	case !*user && len(prefixes) == 1:
-		dir, err = lab.InstallSharedKernel(ctx, prefixes[0], os.Stderr)
+		dir, err = lab.InstallSharedKernel(ctx, prefixes[0])
 	default:
 		return usageError{errors.New("kernel needs either -user or one prefix, such as /usr/local")}
 	}

@@ -7,7 +7,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -27,7 +26,7 @@ var widgetScripts = regexp.MustCompile(`<script (src="https://cdn\.jsdelivr\.net
 
 // Write renders the lessons and the bibliography that lie in the folder lessons, and puts the book in dir.
 // It runs no cell, and replaces nothing in dir but the files of an earlier book.
-func Write(ctx context.Context, lessons, dir string, progress io.Writer) (err error) {
+func Write(ctx context.Context, lessons, dir string) (err error) {
 	out, err := folder.Open(dir, nil, "index.html", "socolab.pdf")
 	if err != nil {
 		return err
@@ -37,7 +36,7 @@ func Write(ctx context.Context, lessons, dir string, progress io.Writer) (err er
 	if err != nil {
 		return err
 	}
-	site, err := render(ctx, lessons, work, progress)
+	site, err := render(ctx, lessons, work)
 	if err != nil {
 		return err
 	}
@@ -48,11 +47,11 @@ func Write(ctx context.Context, lessons, dir string, progress io.Writer) (err er
 }
 
 // render makes the book in the empty folder work, and returns the folder there that holds it.
-func render(ctx context.Context, lessons, work string, progress io.Writer) (site string, err error) {
+func render(ctx context.Context, lessons, work string) (site string, err error) {
 	if err := layOut(lessons, work); err != nil {
 		return "", err
 	}
-	if err := lab.RenderWithQuarto(ctx, work, progress); err != nil {
+	if err := lab.RenderWithQuarto(ctx, work); err != nil {
 		return "", err
 	}
 	site = filepath.Join(work, "_book")

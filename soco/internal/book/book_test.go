@@ -22,7 +22,7 @@ const lessons = "../../../notebooks"
 
 func TestTheBookIsWhole(t *testing.T) {
 	work := t.TempDir()
-	site, err := render(t.Context(), lessons, work, t.Output())
+	site, err := render(t.Context(), lessons, work)
 	if errors.Is(err, lab.ErrUnavailable) && os.Getenv("CI") != "true" {
 		t.Skip(err)
 	}

@@ -1,7 +1,6 @@
 package book
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,7 +13,7 @@ func TestAFolderThatWillNotDoIsRefusedBeforeTheRendering(t *testing.T) {
 		t.Fatal(err)
 	}
 	for dir, want := range map[string]string{filepath.Dir(page): "not made by an earlier run", page: "not a directory"} {
-		err := Write(t.Context(), "no lessons", dir, io.Discard)
+		err := Write(t.Context(), "no lessons", dir)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives: %v", dir, err)
 		}

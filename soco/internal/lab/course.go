@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log"
 	"os"
@@ -20,7 +19,7 @@ func IsCourse(dir string) bool { return exists(filepath.Join(dir, courseConfig))
 
 // MakeCourse adds to dir what it lacks of nbgrader's configuration and the assignments' sources.
 // Then it uses [Nbgrader] to make each handout that is missing, or whose source has changed.
-func (l *Lab) MakeCourse(ctx context.Context, dir string, progress io.Writer) error {
+func (l *Lab) MakeCourse(ctx context.Context, dir string) error {
 	assignments := filepath.Join(l.Source, "notebooks", "assignments")
 	if err := copyIfAbsent(filepath.Join(assignments, courseConfig), filepath.Join(dir, courseConfig)); err != nil {
 		return err
@@ -35,26 +34,26 @@ func (l *Lab) MakeCourse(ctx context.Context, dir string, progress io.Writer) er
 			return err
 		}
 	}
-	return l.UpdateHandouts(ctx, dir, progress)
+	return l.UpdateHandouts(ctx, dir)
 }
 
 // UpdateHandouts makes each handout of a course that is missing, or whose source has changed.
 // It refuses one that does not compile, or that has a test which passes with no answer written.
-func (l *Lab) UpdateHandouts(ctx context.Context, dir string, progress io.Writer) error {
+func (l *Lab) UpdateHandouts(ctx context.Context, dir string) error {
 	entries, failures := os.ReadDir(filepath.Join(dir, "source"))
 	for _, entry := range entries {
 		name := entry.Name()
 		if strings.HasPrefix(name, ".") || len(Notebooks(filepath.Join(dir, "source", name))) == 0 {
 			continue
 		}
-		if err := l.updateHandout(ctx, dir, name, log.New(progress, "soco: ", 0)); err != nil {
+		if err := l.updateHandout(ctx, dir, name); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("the handout of %s is not ready:\n    %w", name, err))
 		}
 	}
 	return failures
 }
 
-func (l *Lab) updateHandout(ctx context.Context, dir, name string, log *log.Logger) error {
+func (l *Lab) updateHandout(ctx context.Context, dir, name string) error {
 	handout := filepath.Join(dir, "release", name)
 	record := filepath.Join(dir, ".soco", name) // the digest of the source that the handout was made from
 	now, err := folderDigest(filepath.Join(dir, "source", name))

@@ -22,7 +22,7 @@ var (
 
 func TestEachAssignment(t *testing.T) {
 	made := emptyCourse(t)
-	must(t, made.MakeCourse(t.Context(), made.Dir, t.Output()))
+	must(t, made.MakeCourse(t.Context(), made.Dir))
 	paths := lab.Notebooks(lessons + "/assignments")
 	if len(paths) == 0 {
 		t.Fatal("no assignment was found")

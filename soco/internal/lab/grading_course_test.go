@@ -4,7 +4,6 @@ package lab_test
 
 import (
 	"archive/zip"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,7 +14,7 @@ func TestAHandoutFollowsItsSourceAndNoEditIsLost(t *testing.T) {
 	t.Parallel()
 	c := newCourse(t, "", oneTest()...)
 	source, handout := c.path("source", name), c.path("release", name)
-	update := func() error { return c.UpdateHandouts(t.Context(), c.Dir, io.Discard) }
+	update := func() error { return c.UpdateHandouts(t.Context(), c.Dir) }
 
 	write(t, handout, "edited")
 	must(t, update())
@@ -61,7 +60,7 @@ func TestAFaultyHandoutIsRefusedWithItsReason(t *testing.T) {
 		{oneTest()[1:2], []string{"Duplicate grade id: doubles"}},
 	} {
 		write(t, c.path("source", name), notebook(t, append(oneTest(), fault.cells...)...))
-		err := c.UpdateHandouts(t.Context(), c.Dir, io.Discard)
+		err := c.UpdateHandouts(t.Context(), c.Dir)
 		if err == nil {
 			t.Fatalf("the handout is ready, though %q", fault.reasons)
 		}
@@ -87,7 +86,7 @@ func TestCoursesOfEarlierReleasesStillGrade(t *testing.T) {
 		must(t, os.CopyFS(c.Dir, archive))
 		must(t, archive.Close())
 		if release == "second" {
-			must(t, c.UpdateHandouts(t.Context(), c.Dir, t.Output()))
+			must(t, c.UpdateHandouts(t.Context(), c.Dir))
 			_, err := os.Stat(filepath.Join(c.Dir, "replaced"))
 			if marks := c.marks(t, name); marks["ada"] != 4+8 || err == nil {
 				t.Errorf("its handout was replaced, or its stored marks are %v", marks)

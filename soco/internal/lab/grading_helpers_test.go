@@ -48,7 +48,7 @@ func newCourse(t *testing.T, settings string, assignment ...cell) course {
 	config := read(t, lessons+"/assignments/nbgrader_config.py")
 	write(t, filepath.Join(c.Dir, "nbgrader_config.py"), config+settings)
 	write(t, c.path("source", name), notebook(t, assignment...))
-	must(t, c.UpdateHandouts(t.Context(), c.Dir, t.Output()))
+	must(t, c.UpdateHandouts(t.Context(), c.Dir))
 	return c
 }
 

@@ -53,7 +53,7 @@ func TestAScoreIsExportedOnlyWhileItIsFinal(t *testing.T) {
 	fewer := oneTest()
 	fewer[1], fewer[2] = graded("locked", "doubles", 2, fewer[1].text()), graded("markdown", "why", 4, "Because.")
 	write(t, c.path("source", name), notebook(t, fewer...))
-	must(t, c.UpdateHandouts(t.Context(), c.Dir, t.Output()))
+	must(t, c.UpdateHandouts(t.Context(), c.Dir))
 	want("", "points have changed")
 	c.nbgrader(t, "autograde", name)
 	want("", "why: marked 7 out of 4")

@@ -22,7 +22,7 @@ func prepare(t *testing.T, p lab.Program) *lab.Lab {
 	if testing.Short() {
 		t.Skip("-short leaves out the tests that run Jupyter")
 	}
-	l, err := lab.Prepare(t.Context(), p, t.Output())
+	l, err := lab.Prepare(t.Context(), p)
 	if errors.Is(err, lab.ErrUnavailable) && os.Getenv("CI") != "true" {
 		t.Skip(err)
 	}

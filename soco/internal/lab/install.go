@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,12 +11,12 @@ import (
 
 // InstallUserKernel registers the kernel with this user's own Jupyter and VS Code, and
 // returns its folder. The kernel goes on using the module's folder and the Go installation.
-func InstallUserKernel(ctx context.Context, progress io.Writer) (string, error) {
+func InstallUserKernel(ctx context.Context) (string, error) {
 	data, err := userDataDir(runtime.GOOS)
 	if err != nil {
 		return "", err
 	}
-	return installKernel(ctx, data, progress, func(in *installer, k kernel, dir string) error {
+	return installKernel(ctx, data, func(in *installer, k kernel, dir string) error {
 		if err := in.warm(k); err != nil {
 			return err
 		}
@@ -46,7 +45,7 @@ func userDataDir(goos string) (string, error) {
 }
 
 // installKernel builds the kernel, and has fill put it in its place in a Jupyter data folder.
-func installKernel(ctx context.Context, data string, progress io.Writer,
+func installKernel(ctx context.Context, data string,
 	fill func(in *installer, k kernel, dir string) error) (string, error) {
 	dir, err := filepath.Abs(filepath.Join(data, "kernels", kernelName))
 	if err != nil {
@@ -56,7 +55,7 @@ func installKernel(ctx context.Context, data string, progress io.Writer,
 	if err == nil && !bytes.Contains(old, []byte(kernelMarker)) {
 		return "", fmt.Errorf("%s holds a kernel that soco did not install: move it away first", dir)
 	}
-	in, err := newInstaller(ctx, progress)
+	in, err := newInstaller(ctx)
 	if err != nil {
 		return "", err
 	}

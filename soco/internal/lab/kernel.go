@@ -3,6 +3,7 @@ package lab
 import (
 	"encoding/json"
 	"errors"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,7 +70,7 @@ var lessonPackages = []string{Module + "/soco/appendix", Module + "/soco/pep..."
 
 // warm compiles the packages as a cell will.
 func (in *installer) warm(k kernel) error {
-	in.log.Printf("compiling socolab from %s, so that the first cell is quick", in.source)
+	log.Printf("compiling socolab from %s, so that the first cell is quick", in.source)
 	dir, err := in.workspace(k)
 	if err != nil {
 		return err

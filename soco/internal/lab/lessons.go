@@ -2,7 +2,6 @@ package lab
 
 import (
 	"context"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -55,6 +54,6 @@ func CopyLessons(source, dir string) (copied bool, err error) {
 }
 
 // Trust signs the notebooks in dir, so that JupyterLab shows their saved sliders.
-func (l *Lab) Trust(ctx context.Context, dir string, stderr io.Writer) error {
-	return l.beside("jupyter-trust").Run(ctx, dir, nil, stderr, Notebooks(dir)...)
+func (l *Lab) Trust(ctx context.Context, dir string) error {
+	return l.beside("jupyter-trust").Run(ctx, dir, nil, os.Stderr, Notebooks(dir)...)
 }

@@ -3,6 +3,7 @@ package lab
 import (
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,7 +40,7 @@ func (in *installer) find(p Program) (string, error) {
 		if err == nil && regexp.MustCompile(p.versions).MatchString(version) || in.ctx.Err() != nil {
 			return path, in.ctx.Err()
 		}
-		in.log.Printf("passing over %s, as --version fails or shows one that will not do", path)
+		log.Printf("passing over %s, as --version fails or shows one that will not do", path)
 	}
 	dir := filepath.Join(in.cache, p.folder())
 	return filepath.Join(dir, "bin", p.command), once(dir, func() error { return in.install(p, dir) })
@@ -57,7 +58,7 @@ func (in *installer) install(p Program, dir string) (failures error) {
 			continue
 		}
 		tried[tool] = true
-		in.log.Printf("installing %s with %s, into %s", p.environment, filepath.Base(tool), dir)
+		log.Printf("installing %s with %s, into %s", p.environment, filepath.Base(tool), dir)
 		if name == python {
 			err = in.installWithPip(tool, dir, p.packages)
 		} else {

@@ -2,7 +2,7 @@ package lab
 
 import (
 	"context"
-	"io"
+	"log"
 	"path/filepath"
 )
 
@@ -10,8 +10,8 @@ import (
 const activated = `for f in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do [ ! -r "$f" ] || . "$f"; done; exec "$0" "$@"`
 
 // RenderWithQuarto renders the project in dir, and first installs [Quarto] if need be.
-func RenderWithQuarto(ctx context.Context, dir string, progress io.Writer) error {
-	in, err := newInstaller(ctx, progress)
+func RenderWithQuarto(ctx context.Context, dir string) error {
+	in, err := newInstaller(ctx)
 	if err != nil {
 		return err
 	}
@@ -20,7 +20,7 @@ func RenderWithQuarto(ctx context.Context, dir string, progress io.Writer) error
 	if err != nil {
 		return err
 	}
-	in.log.Print("rendering with Quarto, which takes a minute or two")
+	log.Print("rendering with Quarto, which takes a minute or two")
 	cmd := command(ctx, "sh", "-c", activated, quarto, "render")
 	_, err = capture(cmd, dir, "CONDA_PREFIX="+filepath.Dir(filepath.Dir(quarto)))
 	return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"os"
 	"path/filepath"
@@ -20,9 +19,9 @@ type Lab struct {
 	jupyter string // a Jupyter data folder that holds only the kernel
 }
 
-// Prepare installs whatever the program and the kernel still lack, and says so on progress.
-func Prepare(ctx context.Context, p Program, progress io.Writer) (*Lab, error) {
-	in, err := newInstaller(ctx, progress)
+// Prepare installs whatever the program and the kernel still lack, and logs each step.
+func Prepare(ctx context.Context, p Program) (*Lab, error) {
+	in, err := newInstaller(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -52,12 +51,11 @@ func Prepare(ctx context.Context, p Program, progress io.Writer) (*Lab, error) {
 // installer is one turn at the cache folder, which no other process has meanwhile.
 type installer struct {
 	ctx           context.Context
-	log           *log.Logger
 	source, cache string
 	turn          *os.File
 }
 
-func newInstaller(ctx context.Context, progress io.Writer) (*installer, error) {
+func newInstaller(ctx context.Context) (*installer, error) {
 	if runtime.GOOS == "windows" {
 		return nil, fmt.Errorf("this command is %w on native Windows, where GoNB does not run: use WSL", ErrUnavailable)
 	}
@@ -69,8 +67,7 @@ func newInstaller(ctx context.Context, progress io.Writer) (*installer, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &installer{ctx: ctx, log: log.New(progress, "soco: ", 0), source: source}
-	in.cache = filepath.Join(cache, "socolab")
+	in := &installer{ctx: ctx, source: source, cache: filepath.Join(cache, "socolab")}
 	if err := os.MkdirAll(in.cache, 0o777); err != nil {
 		return nil, err
 	}
@@ -87,7 +84,7 @@ func newInstaller(ctx context.Context, progress io.Writer) (*installer, error) {
 			return nil, err
 		}
 		if tries == 0 {
-			in.log.Print("waiting for another set-up to finish")
+			log.Print("waiting for another set-up to finish")
 		}
 		time.Sleep(100 * time.Millisecond)
 	}

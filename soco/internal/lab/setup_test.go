@@ -4,7 +4,6 @@ package lab
 
 import (
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,7 +36,7 @@ func fakeTools(t *testing.T, scripts map[string]string) (log func() string) {
 func findLab(t *testing.T) (string, error) { return find(t, JupyterLab) }
 
 func find(t *testing.T, p Program) (string, error) {
-	in, err := newInstaller(t.Context(), io.Discard)
+	in, err := newInstaller(t.Context())
 	if err != nil {
 		return "", err
 	}
@@ -145,7 +144,7 @@ func TestAnEnvironmentFollowsItsPackages(t *testing.T) {
 
 func TestOnlyWhatIsOldAndUnusedIsPruned(t *testing.T) {
 	fakeTools(t, nil)
-	in, err := newInstaller(t.Context(), io.Discard)
+	in, err := newInstaller(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,9 +19,9 @@ const snapshotPrefix = "snapshot-"
 // InstallSharedKernel installs the kernel for every user of the Jupyter under prefix, and returns its
 // folder. That holds its own copy of Go, of the module and its dependencies, and of the lessons, and
 // a warm build cache. So users need no network and no access to the checkout, which holds the solutions.
-func InstallSharedKernel(ctx context.Context, prefix string, progress io.Writer) (string, error) {
+func InstallSharedKernel(ctx context.Context, prefix string) (string, error) {
 	data := filepath.Join(prefix, "share", "jupyter")
-	return installKernel(ctx, data, progress, func(in *installer, k kernel, dir string) error {
+	return installKernel(ctx, data, func(in *installer, k kernel, dir string) error {
 		defer umask(umask(0o022))
 		// A new folder, so that a failure leaves the installed kernel as it was.
 		name := snapshotPrefix + rand.Text()[:8]
@@ -37,7 +37,7 @@ func InstallSharedKernel(ctx context.Context, prefix string, progress io.Writer)
 			return err
 		}
 		if closed := closedAbove(filepath.Join(dir, "bin")); closed != "" {
-			in.log.Printf("warning: other users cannot start this kernel, as %s is closed to them. "+
+			log.Printf("warning: other users cannot start this kernel, as %s is closed to them. "+
 				"Open it with chmod o+rx, or choose another prefix", closed)
 		}
 		entries, err := os.ReadDir(dir)
@@ -74,7 +74,7 @@ func closedAbove(dir string) string {
 
 // snapshot copies all that the kernel uses into dir, and returns the kernel that uses those copies.
 func (in *installer) snapshot(k kernel, dir string) (kernel, error) {
-	in.log.Printf("copying Go, socolab and its dependencies into %s", dir)
+	log.Printf("copying Go, socolab and its dependencies into %s", dir)
 	copied := kernel{
 		source: filepath.Join(dir, "socolab"), tools: filepath.Join(dir, "tools"), goroot: filepath.Join(dir, "go"),
 		goflags: k.goflags, warm: filepath.Join(dir, "cache"),

@@ -5,6 +5,7 @@ package lab_test
 import (
 	"bytes"
 	"io/fs"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,14 +30,16 @@ func TestASharedKernelServesANewUserWithNoGoAndNoNetwork(t *testing.T) {
 	prefix := t.TempDir()
 	must(t, os.Chmod(prefix, 0o700))
 	stale := write(t, filepath.Join(prefix, "share/jupyter/kernels/gonb/snapshot-OLD/file"), "")
-	var log bytes.Buffer
+	var logged bytes.Buffer
+	log.SetOutput(&logged)
+	defer log.SetOutput(os.Stderr)
 	usual := syscall.Umask(0o077)
-	dir, err := lab.InstallSharedKernel(t.Context(), prefix, &log)
+	dir, err := lab.InstallSharedKernel(t.Context(), prefix)
 	syscall.Umask(usual)
 	must(t, err)
 
-	if !strings.Contains(log.String(), "other users cannot start this kernel") {
-		t.Errorf("there is no warning of the closed prefix: %s", &log)
+	if !strings.Contains(logged.String(), "other users cannot start this kernel") {
+		t.Errorf("there is no warning of the closed prefix: %s", &logged)
 	}
 	if _, err := os.Stat(stale); err == nil {
 		t.Error("the earlier installation is still there")
@@ -65,7 +68,7 @@ func TestASharedKernelServesANewUserWithNoGoAndNoNetwork(t *testing.T) {
 func TestAnotherKernelIsNotReplaced(t *testing.T) {
 	prefix := t.TempDir()
 	spec := write(t, filepath.Join(prefix, "share/jupyter/kernels/gonb/kernel.json"), "{}")
-	if _, err := lab.InstallSharedKernel(t.Context(), prefix, t.Output()); err == nil || read(t, spec) != "{}" {
+	if _, err := lab.InstallSharedKernel(t.Context(), prefix); err == nil || read(t, spec) != "{}" {
 		t.Errorf("stock GoNB's kernel was replaced: %v", err)
 	}
 }

@@ -3,6 +3,7 @@ package lab
 import (
 	_ "embed" // the tools' versions and mends
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,7 +22,7 @@ var (
 
 // buildTools builds goimports, gopls and a mended GoNB in dir.
 func (in *installer) buildTools(k kernel, dir string) error {
-	in.log.Print("building GoNB, goimports and gopls, which takes a few minutes the first time")
+	log.Print("building GoNB, goimports and gopls, which takes a few minutes the first time")
 	const gonb = "github.com/janpfeifer/gonb"
 	env := append(k.environ(), "GOBIN="+k.tools, "GOWORK=off")
 	if err := writeFiles(dir, map[string]string{"go.mod": kernelMod, "go.sum": kernelSum}); err != nil {
