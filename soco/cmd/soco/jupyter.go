@@ -175,15 +175,14 @@ func installKernel(ctx context.Context, _ string, args []string) error {
 	if err != nil {
 		return err
 	}
-	var dir string
-	switch {
-	case *user && len(prefixes) == 0:
-		dir, err = lab.InstallUserKernel(ctx)
-	case !*user && len(prefixes) == 1:
-		dir, err = lab.InstallSharedKernel(ctx, prefixes[0])
-	default:
+	var prefix string
+	if len(prefixes) > 0 {
+		prefix = prefixes[0]
+	}
+	if *user == (prefix != "") || len(prefixes) > 1 {
 		return usageError{errors.New("kernel needs either -user or one prefix, such as /usr/local")}
 	}
+	dir, err := lab.InstallKernel(ctx, prefix)
 	if err == nil {
 		log.Printf("installed the kernel in %s", dir)
 	}

@@ -9,44 +9,13 @@ import (
 	"runtime"
 )
 
-// InstallUserKernel registers the kernel with this user's own Jupyter and VS Code, and
-// returns its folder. The kernel goes on using the module's folder and the Go installation.
-func InstallUserKernel(ctx context.Context) (string, error) {
-	data, err := userDataDir(runtime.GOOS)
+// InstallKernel installs the kernel for every user of the Jupyter under prefix, and returns its folder. With no prefix
+// it is for this user's own Jupyter and VS Code, and goes on using the module's folder and the Go installation.
+func InstallKernel(ctx context.Context, prefix string) (string, error) {
+	data, err := dataDir(prefix, runtime.GOOS)
 	if err != nil {
 		return "", err
 	}
-	return installKernel(ctx, data, func(in *installer, k kernel, dir string) error {
-		if err := in.warm(k); err != nil {
-			return err
-		}
-		tools := filepath.Join(dir, "bin") // as those in the cache may be deleted
-		if err := copyTree(k.tools, tools); err != nil {
-			return err
-		}
-		k.tools = tools
-		return k.write(dir)
-	})
-}
-
-// userDataDir returns Jupyter's data folder for this user.
-func userDataDir(goos string) (string, error) {
-	if dir := os.Getenv("JUPYTER_DATA_DIR"); dir != "" {
-		return dir, nil
-	}
-	home, err := os.UserHomeDir()
-	if goos == "darwin" {
-		return filepath.Join(home, "Library", "Jupyter"), err
-	}
-	if dir := os.Getenv("XDG_DATA_HOME"); dir != "" {
-		return filepath.Join(dir, "jupyter"), nil
-	}
-	return filepath.Join(home, ".local", "share", "jupyter"), err
-}
-
-// installKernel builds the kernel, and has fill put it in its place in a Jupyter data folder.
-func installKernel(ctx context.Context, data string,
-	fill func(in *installer, k kernel, dir string) error) (string, error) {
 	dir, err := filepath.Abs(filepath.Join(data, "kernels", kernelName))
 	if err != nil {
 		return "", err
@@ -65,5 +34,34 @@ func installKernel(ctx context.Context, data string,
 		return "", err
 	}
 	in.prune()
-	return dir, fill(in, k, dir)
+	if prefix != "" {
+		return dir, in.share(k, dir)
+	}
+	if err := in.warm(k); err != nil {
+		return "", err
+	}
+	tools := filepath.Join(dir, "bin") // as those in the cache may be deleted
+	if err := copyTree(k.tools, tools); err != nil {
+		return "", err
+	}
+	k.tools = tools
+	return dir, k.write(dir)
+}
+
+// dataDir returns Jupyter's data folder under prefix, or with none, this user's.
+func dataDir(prefix, goos string) (string, error) {
+	if prefix != "" {
+		return filepath.Join(prefix, "share", "jupyter"), nil
+	}
+	if dir := os.Getenv("JUPYTER_DATA_DIR"); dir != "" {
+		return dir, nil
+	}
+	home, err := os.UserHomeDir()
+	if goos == "darwin" {
+		return filepath.Join(home, "Library", "Jupyter"), err
+	}
+	if dir := os.Getenv("XDG_DATA_HOME"); dir != "" {
+		return filepath.Join(dir, "jupyter"), nil
+	}
+	return filepath.Join(home, ".local", "share", "jupyter"), err
 }

@@ -54,32 +54,25 @@ func (k kernel) environ() []string {
 	return env
 }
 
-// workspace makes a module like the one in which the kernel builds its cells.
-func (in *installer) workspace(k kernel) (dir string, err error) {
-	dir = filepath.Join(in.cache, "warm")
-	files := map[string]string{"go.mod": "module cell\n"}
-	if err := errors.Join(os.RemoveAll(dir), writeFiles(dir, files)); err != nil {
-		return "", err
-	}
-	_, err = in.run(dir, k.environ(), k.goTool(), "work", "init", ".", k.source)
-	return dir, err
-}
-
-// lessonPackages import everything that the lessons do.
-var lessonPackages = []string{Module + "/soco/appendix", Module + "/soco/pep..."}
-
-// warm compiles the packages as a cell will.
-func (in *installer) warm(k kernel) error {
-	log.Printf("compiling socolab from %s, so that the first cell is quick", in.source)
-	dir, err := in.workspace(k)
-	if err != nil {
-		return err
-	}
-	env := k.environ()
+// goAsACell runs go in a workspace like the one in which the kernel builds its cells.
+func (in *installer) goAsACell(k kernel, args ...string) (string, error) {
+	dir, env := filepath.Join(in.cache, "warm"), k.environ()
 	if k.warm != "" {
 		env = append(env, "GOCACHE="+k.warm, "GOCACHEPROG=")
 	}
-	_, err = in.run(dir, env, k.goTool(), append([]string{"build"}, lessonPackages...)...)
+	if err := errors.Join(os.RemoveAll(dir), writeFiles(dir, map[string]string{"go.mod": "module cell\n"})); err != nil {
+		return "", err
+	}
+	if _, err := in.run(dir, env, k.goTool(), "work", "init", ".", k.source); err != nil {
+		return "", err
+	}
+	return in.run(dir, env, k.goTool(), args...)
+}
+
+// warm compiles two packages that import everything that the lessons do.
+func (in *installer) warm(k kernel) error {
+	log.Printf("compiling socolab from %s, so that the first cell is quick", in.source)
+	_, err := in.goAsACell(k, "build", Module+"/soco/appendix", Module+"/soco/pep...")
 	return err
 }
 

@@ -177,7 +177,7 @@ func TestJupytersFolderOnEachSystem(t *testing.T) {
 	} {
 		t.Setenv("XDG_DATA_HOME", c.xdg)
 		t.Setenv("JUPYTER_DATA_DIR", c.jupyter)
-		if got, err := userDataDir(c.goos); got != c.want || err != nil {
+		if got, err := dataDir("", c.goos); got != c.want || err != nil {
 			t.Errorf("%+v gives %s: %v", c, got, err)
 		}
 	}

@@ -2,10 +2,10 @@ package lab
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
 	"path/filepath"
@@ -13,46 +13,35 @@ import (
 	"strings"
 )
 
-// snapshotPrefix begins the name of the folder that holds one installation's copies.
-const snapshotPrefix = "snapshot-"
-
-// InstallSharedKernel installs the kernel for every user of the Jupyter under prefix, and returns its
-// folder. That holds its own copy of Go, of the module and its dependencies, and of the lessons, and
-// a warm build cache. So users need no network and no access to the checkout, which holds the solutions.
-func InstallSharedKernel(ctx context.Context, prefix string) (string, error) {
-	data := filepath.Join(prefix, "share", "jupyter")
-	return installKernel(ctx, data, func(in *installer, k kernel, dir string) error {
-		defer umask(umask(0o022))
-		// A new folder, so that a failure leaves the installed kernel as it was.
-		name := snapshotPrefix + rand.Text()[:8]
-		snapshot := filepath.Join(dir, name)
-		if err := os.MkdirAll(snapshot, 0o755); err != nil {
-			return err
-		}
-		copied, err := in.snapshot(k, snapshot)
-		if err != nil {
-			return errors.Join(err, os.RemoveAll(snapshot))
-		}
-		if err := copied.write(dir); err != nil {
-			return err
-		}
-		if closed := closedAbove(filepath.Join(dir, "bin")); closed != "" {
-			log.Printf("warning: other users cannot start this kernel, as %s is closed to them. "+
-				"Open it with chmod o+rx, or choose another prefix", closed)
-		}
-		entries, err := os.ReadDir(dir)
-		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), snapshotPrefix) && entry.Name() != name {
-				err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
-			}
-		}
-		lessons := filepath.Join(dir, "lessons")
-		if err := errors.Join(err, os.RemoveAll(lessons)); err != nil {
-			return err
-		}
-		_, err = CopyLessons(in.source, lessons)
+// share installs the kernel in dir for every user. The folder gets its own copy of Go, of the module
+// and its dependencies, and of the lessons, and a warm build cache. So users need no network and no
+// access to the checkout, which holds the solutions.
+func (in *installer) share(k kernel, dir string) error {
+	defer umask(umask(0o022))
+	earlier, _ := fs.Glob(os.DirFS(dir), "snapshot-*")
+	// A new folder, so that a failure leaves the installed kernel as it was.
+	snapshot := filepath.Join(dir, "snapshot-"+rand.Text()[:8])
+	if err := os.MkdirAll(snapshot, 0o755); err != nil {
 		return err
-	})
+	}
+	copied, err := in.snapshot(k, snapshot)
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(snapshot))
+	}
+	if err := copied.write(dir); err != nil {
+		return err
+	}
+	if closed := closedAbove(filepath.Join(dir, "bin")); closed != "" {
+		log.Printf("warning: other users cannot start this kernel, as %s is closed to them. "+
+			"Open it with chmod o+rx, or choose another prefix", closed)
+	}
+	for _, name := range append(earlier, "lessons") {
+		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	_, err = CopyLessons(in.source, filepath.Join(dir, "lessons"))
+	return err
 }
 
 // closedAbove returns dir or a folder above it that other users cannot enter, or "" if there is none.
@@ -100,12 +89,8 @@ func (in *installer) snapshot(k kernel, dir string) (kernel, error) {
 // copyDependencies copies the modules that socolab imports into dir/modules, and writes a dir/socolab/go.mod
 // that points there. Unlike a shared module cache, this leaves each user free to download other modules.
 func (in *installer) copyDependencies(k kernel, dir string) error {
-	workspace, err := in.workspace(k)
-	if err != nil {
-		return err
-	}
 	const format = "{{with .Module}}{{.Path}}\t{{.Version}}\t{{.GoVersion}}\t{{.Dir}}{{end}}"
-	list, err := in.run(workspace, k.environ(), k.goTool(), "list", "-deps", "-f", format, Module+"/soco/...")
+	list, err := in.goAsACell(k, "list", "-deps", "-f", format, Module+"/soco/...")
 	if err != nil {
 		return err
 	}
