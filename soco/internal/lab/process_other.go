@@ -3,7 +3,7 @@
 package lab
 
 import (
-	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 )
@@ -12,6 +12,8 @@ import (
 
 var command = exec.CommandContext
 
-func tryLock(*os.File) (bool, error) { return false, errors.ErrUnsupported }
+func tryLock(*os.File) (bool, error) {
+	return false, fmt.Errorf("this command is %w on native Windows, where GoNB does not run: use WSL", ErrUnavailable)
+}
 
 func umask(int) int { return 0 }

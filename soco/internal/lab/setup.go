@@ -7,7 +7,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 )
 
@@ -56,9 +55,6 @@ type installer struct {
 }
 
 func newInstaller(ctx context.Context) (*installer, error) {
-	if runtime.GOOS == "windows" {
-		return nil, fmt.Errorf("this command is %w on native Windows, where GoNB does not run: use WSL", ErrUnavailable)
-	}
 	source, err := Source(ctx)
 	if err != nil {
 		return nil, err
