@@ -31,7 +31,7 @@ func openLab(ctx context.Context, source string, args []string) error {
 	if lab.IsCourse(dir) {
 		program = lab.Nbgrader
 	}
-	l, err := lab.Prepare(ctx, program)
+	l, err := lab.Prepare(ctx, source, program)
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func runNotebooks(ctx context.Context, source string, args []string) error {
 	if err != nil {
 		return err
 	}
-	l, err := lab.Prepare(ctx, lab.Nbconvert)
+	l, err := lab.Prepare(ctx, source, lab.Nbconvert)
 	if err != nil {
 		return err
 	}
@@ -137,11 +137,11 @@ func writeBook(ctx context.Context, source string, args []string) error {
 	return nil
 }
 
-func makeCourse(ctx context.Context, _ string, args []string) error {
+func makeCourse(ctx context.Context, source string, args []string) error {
 	if len(args) != 1 || strings.HasPrefix(args[0], "-") {
 		return usageError{errors.New("course needs one folder")}
 	}
-	l, err := lab.Prepare(ctx, lab.Nbgrader)
+	l, err := lab.Prepare(ctx, source, lab.Nbgrader)
 	if err != nil {
 		return err
 	}
@@ -153,7 +153,7 @@ func makeCourse(ctx context.Context, _ string, args []string) error {
 	return nil
 }
 
-func runNbgrader(ctx context.Context, _ string, args []string) error {
+func runNbgrader(ctx context.Context, source string, args []string) error {
 	dir := "."
 	if len(args) >= 2 && args[0] == "-C" {
 		dir, args = args[1], args[2:]
@@ -161,14 +161,14 @@ func runNbgrader(ctx context.Context, _ string, args []string) error {
 	if _, err := os.Stat(dir); err != nil {
 		return err
 	}
-	l, err := lab.Prepare(ctx, lab.Nbgrader)
+	l, err := lab.Prepare(ctx, source, lab.Nbgrader)
 	if err != nil {
 		return err
 	}
 	return l.Run(ctx, dir, os.Stdout, os.Stderr, args...)
 }
 
-func installKernel(ctx context.Context, _ string, args []string) error {
+func installKernel(ctx context.Context, source string, args []string) error {
 	flags := flag.NewFlagSet("kernel", flag.ContinueOnError)
 	user := flags.Bool("user", false, "")
 	prefixes, err := parse(flags, args)
@@ -182,7 +182,7 @@ func installKernel(ctx context.Context, _ string, args []string) error {
 	if *user == (prefix != "") || len(prefixes) > 1 {
 		return usageError{errors.New("kernel needs either -user or one prefix, such as /usr/local")}
 	}
-	dir, err := lab.InstallKernel(ctx, prefix)
+	dir, err := lab.InstallKernel(ctx, source, prefix)
 	if err == nil {
 		log.Printf("installed the kernel in %s", dir)
 	}

@@ -22,12 +22,19 @@ func prepare(t *testing.T, p lab.Program) *lab.Lab {
 	if testing.Short() {
 		t.Skip("-short leaves out the tests that run Jupyter")
 	}
-	l, err := lab.Prepare(t.Context(), p)
+	l, err := lab.Prepare(t.Context(), findSource(t), p)
 	if errors.Is(err, lab.ErrUnavailable) && os.Getenv("CI") != "true" {
 		t.Skip(err)
 	}
 	must(t, err)
 	return l
+}
+
+func findSource(t *testing.T) string {
+	t.Helper()
+	source, err := lab.Source(t.Context())
+	must(t, err)
+	return source
 }
 
 // must ends the test if err is not nil.

@@ -11,7 +11,7 @@ import (
 
 // InstallKernel installs the kernel for every user of the Jupyter under prefix, and returns its folder. With no prefix
 // it is for this user's own Jupyter and VS Code, and goes on using the module's folder and the Go installation.
-func InstallKernel(ctx context.Context, prefix string) (string, error) {
+func InstallKernel(ctx context.Context, source, prefix string) (string, error) {
 	data, err := dataDir(prefix, runtime.GOOS)
 	if err != nil {
 		return "", err
@@ -29,7 +29,7 @@ func InstallKernel(ctx context.Context, prefix string) (string, error) {
 		return "", err
 	}
 	defer in.finish()
-	k, err := in.buildKernel()
+	k, err := in.buildKernel(source)
 	if err != nil {
 		return "", err
 	}

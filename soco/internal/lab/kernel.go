@@ -23,8 +23,8 @@ type kernel struct {
 }
 
 // buildKernel builds GoNB and its helpers.
-func (in *installer) buildKernel() (kernel, error) {
-	settings, err := in.run(in.source, nil, "go", "env", "GOROOT", "GOVERSION", "GOFLAGS")
+func (in *installer) buildKernel(source string) (kernel, error) {
+	settings, err := in.run(source, nil, "go", "env", "GOROOT", "GOVERSION", "GOFLAGS")
 	if err != nil {
 		return kernel{}, err
 	}
@@ -35,7 +35,7 @@ func (in *installer) buildKernel() (kernel, error) {
 	flags = append(flags, "-buildvcs=false")
 
 	dir := filepath.Join(in.cache, "tools-"+digest(kernelMod, gonbEdits, version))
-	k := kernel{source: in.source, tools: filepath.Join(dir, "bin"), goroot: goroot, goflags: strings.Join(flags, " ")}
+	k := kernel{source: source, tools: filepath.Join(dir, "bin"), goroot: goroot, goflags: strings.Join(flags, " ")}
 	return k, once(dir, func() error { return in.buildTools(k, dir) })
 }
 
@@ -71,7 +71,7 @@ func (in *installer) goAsACell(k kernel, args ...string) (string, error) {
 
 // warm compiles two packages that import everything that the lessons do.
 func (in *installer) warm(k kernel) error {
-	log.Printf("compiling socolab from %s, so that the first cell is quick", in.source)
+	log.Printf("compiling socolab from %s, so that the first cell is quick", k.source)
 	_, err := in.goAsACell(k, "build", Module+"/soco/appendix", Module+"/soco/pep...")
 	return err
 }

@@ -18,8 +18,8 @@ type Lab struct {
 	jupyter string // a Jupyter data folder that holds only the kernel
 }
 
-// Prepare installs whatever the program and the kernel still lack, and logs each step.
-func Prepare(ctx context.Context, p Program) (*Lab, error) {
+// Prepare installs whatever the program and the kernel for the module in source still lack, and logs each step.
+func Prepare(ctx context.Context, source string, p Program) (*Lab, error) {
 	in, err := newInstaller(ctx)
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func Prepare(ctx context.Context, p Program) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	k, err := in.buildKernel()
+	k, err := in.buildKernel(source)
 	if err != nil {
 		return nil, err
 	}
@@ -44,26 +44,22 @@ func Prepare(ctx context.Context, p Program) (*Lab, error) {
 		return nil, err
 	}
 	in.prune()
-	return &Lab{Source: in.source, program: program, jupyter: jupyter}, nil
+	return &Lab{Source: source, program: program, jupyter: jupyter}, nil
 }
 
 // installer is one turn at the cache folder, which no other process has meanwhile.
 type installer struct {
-	ctx           context.Context
-	source, cache string
-	turn          *os.File
+	ctx   context.Context
+	cache string
+	turn  *os.File
 }
 
 func newInstaller(ctx context.Context) (*installer, error) {
-	source, err := Source(ctx)
-	if err != nil {
-		return nil, err
-	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return nil, err
 	}
-	in := &installer{ctx: ctx, source: source, cache: filepath.Join(cache, "socolab")}
+	in := &installer{ctx: ctx, cache: filepath.Join(cache, "socolab")}
 	if err := os.MkdirAll(in.cache, 0o777); err != nil {
 		return nil, err
 	}

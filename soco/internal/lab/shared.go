@@ -40,7 +40,7 @@ func (in *installer) share(k kernel, dir string) error {
 			return err
 		}
 	}
-	_, err = CopyLessons(in.source, filepath.Join(dir, "lessons"))
+	_, err = CopyLessons(k.source, filepath.Join(dir, "lessons"))
 	return err
 }
 
@@ -63,7 +63,7 @@ func closedAbove(dir string) string {
 
 // snapshot copies all that the kernel uses into dir, and returns the kernel that uses those copies.
 func (in *installer) snapshot(k kernel, dir string) (kernel, error) {
-	log.Printf("copying Go, socolab and its dependencies into %s", dir)
+	log.Printf("copying Go, socolab from %s, and its dependencies into %s", k.source, dir)
 	copied := kernel{
 		source: filepath.Join(dir, "socolab"), tools: filepath.Join(dir, "tools"), goroot: filepath.Join(dir, "go"),
 		goflags: k.goflags, warm: filepath.Join(dir, "cache"),

@@ -34,7 +34,7 @@ func TestASharedKernelServesANewUserWithNoGoAndNoNetwork(t *testing.T) {
 	log.SetOutput(&logged)
 	defer log.SetOutput(os.Stderr)
 	usual := syscall.Umask(0o077)
-	dir, err := lab.InstallKernel(t.Context(), prefix)
+	dir, err := lab.InstallKernel(t.Context(), findSource(t), prefix)
 	syscall.Umask(usual)
 	must(t, err)
 
@@ -68,7 +68,7 @@ func TestASharedKernelServesANewUserWithNoGoAndNoNetwork(t *testing.T) {
 func TestAnotherKernelIsNotReplaced(t *testing.T) {
 	prefix := t.TempDir()
 	spec := write(t, filepath.Join(prefix, "share/jupyter/kernels/gonb/kernel.json"), "{}")
-	if _, err := lab.InstallKernel(t.Context(), prefix); err == nil || read(t, spec) != "{}" {
+	if _, err := lab.InstallKernel(t.Context(), checkout, prefix); err == nil || read(t, spec) != "{}" {
 		t.Errorf("stock GoNB's kernel was replaced: %v", err)
 	}
 }
