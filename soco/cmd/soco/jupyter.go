@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -65,12 +64,8 @@ func defaultLessons(source string) string {
 }
 
 func runNotebooks(ctx context.Context, source string, args []string) error {
-	flags := flag.NewFlagSet("notebooks", flag.ContinueOnError)
-	write := flags.Bool("write", false, "")
-	places, err := parse(flags, args)
-	if err != nil {
-		return err
-	}
+	write := flag.Bool("write", false, "")
+	places := parse(args)
 	if len(places) == 0 {
 		places = []string{filepath.Join(source, "notebooks")}
 	}
@@ -121,14 +116,10 @@ func findNotebooks(places []string) (paths []string, err error) {
 }
 
 func writeBook(ctx context.Context, source string, args []string) error {
-	flags := flag.NewFlagSet("book", flag.ContinueOnError)
-	dir := flags.String("o", "", "")
-	rest, err := parse(flags, args)
-	if err != nil {
-		return err
-	}
+	dir := flag.String("o", "", "")
+	rest := parse(args)
 	if *dir == "" || len(rest) > 0 {
-		return usageError{errors.New("book needs -o and a folder, and nothing else")}
+		exitWithUsage("book needs -o and a folder, and nothing else")
 	}
 	if err := book.Write(ctx, filepath.Join(source, "notebooks"), *dir); err != nil {
 		return err
@@ -139,7 +130,7 @@ func writeBook(ctx context.Context, source string, args []string) error {
 
 func makeCourse(ctx context.Context, source string, args []string) error {
 	if len(args) != 1 || strings.HasPrefix(args[0], "-") {
-		return usageError{errors.New("course needs one folder")}
+		exitWithUsage("course needs one folder")
 	}
 	l, err := lab.Prepare(ctx, source, lab.Nbgrader)
 	if err != nil {
@@ -169,18 +160,14 @@ func runNbgrader(ctx context.Context, source string, args []string) error {
 }
 
 func installKernel(ctx context.Context, source string, args []string) error {
-	flags := flag.NewFlagSet("kernel", flag.ContinueOnError)
-	user := flags.Bool("user", false, "")
-	prefixes, err := parse(flags, args)
-	if err != nil {
-		return err
-	}
+	user := flag.Bool("user", false, "")
+	prefixes := parse(args)
 	var prefix string
 	if len(prefixes) > 0 {
 		prefix = prefixes[0]
 	}
 	if *user == (prefix != "") || len(prefixes) > 1 {
-		return usageError{errors.New("kernel needs either -user or one prefix, such as /usr/local")}
+		exitWithUsage("kernel needs either -user or one prefix, such as /usr/local")
 	}
 	dir, err := lab.InstallKernel(ctx, source, prefix)
 	if err == nil {

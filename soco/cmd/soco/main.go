@@ -7,7 +7,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"log"
 	"os"
 	"os/exec"
@@ -35,19 +34,11 @@ const usage = `Usage: soco COMMAND, or in the checkout, go tool soco COMMAND
   kernel PREFIX                Install it for all users of the Jupyter under PREFIX, as on a JupyterHub.
 `
 
-type usageError struct{ error }
-
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("soco: ")
-	switch err := run(os.Args[1:]); {
-	case err == nil:
-	case errors.Is(err, flag.ErrHelp):
-		fmt.Print(usage)
-	case errors.As(err, new(usageError)):
-		log.Printf("%v\n\n%s", err, usage)
-		os.Exit(2)
-	default:
+	flag.Usage = func() { fmt.Fprint(os.Stderr, "\n"+usage) }
+	if err := run(os.Args[1:]); err != nil {
 		log.Print(err)
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 {
 			os.Exit(exit.ExitCode())
@@ -57,8 +48,11 @@ func main() {
 }
 
 func run(args []string) error {
-	if len(args) == 0 || args[0] == "help" || args[0] == "-h" || args[0] == "--help" {
-		return flag.ErrHelp
+	isHelp := func(arg string) bool { return arg == "-h" || arg == "--help" }
+	asksAboutCommand := len(args) == 2 && isHelp(args[1]) && args[0] != "nbgrader"
+	if len(args) == 0 || args[0] == "help" || isHelp(args[0]) || asksAboutCommand {
+		fmt.Print(usage)
+		return nil
 	}
 	if args[0] == "reproduce" { // it starts no process, so a signal may end it at once
 		return reproduce(args[1:])
@@ -68,11 +62,7 @@ func run(args []string) error {
 		"course": makeCourse, "nbgrader": runNbgrader,
 	}[args[0]]
 	if !known {
-		return usageError{fmt.Errorf("there is no command %q", args[0])}
-	}
-	wantsHelp := len(args) == 2 && (args[1] == "-h" || args[1] == "--help")
-	if wantsHelp && args[0] != "nbgrader" {
-		return flag.ErrHelp
+		exitWithUsage(fmt.Sprintf("there is no command %q", args[0]))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -87,17 +77,19 @@ func run(args []string) error {
 }
 
 // parse reads flags that come before, between or after the other arguments, and returns those.
-func parse(flags *flag.FlagSet, args []string) (rest []string, err error) {
-	flags.SetOutput(io.Discard)
+func parse(args []string) (rest []string) {
 	for {
-		switch err := flags.Parse(args); {
-		case errors.Is(err, flag.ErrHelp):
-			return nil, err
-		case err != nil:
-			return nil, usageError{err}
-		case flags.NArg() == 0:
-			return rest, nil
+		_ = flag.CommandLine.Parse(args) // which exits on an error
+		if flag.NArg() == 0 {
+			return rest
 		}
-		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+		rest, args = append(rest, flag.Arg(0)), flag.Args()[1:]
 	}
+}
+
+// exitWithUsage ends the program as package flag does on a bad flag.
+func exitWithUsage(fault string) {
+	log.Print(fault)
+	flag.Usage()
+	os.Exit(2)
 }

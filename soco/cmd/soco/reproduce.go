@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -15,14 +14,10 @@ import (
 
 func reproduce(args []string) error {
 	settings := appendix.Settings{Progress: os.Stderr, Command: "go tool soco reproduce " + asTyped(args)}
-	flags := flag.NewFlagSet("reproduce", flag.ContinueOnError)
-	dir, list := flags.String("o", "", ""), flags.Bool("list", false, "")
-	flags.StringVar(&settings.Against, "against", "", "")
-	flags.Float64Var(&settings.Tolerance, "tolerance", 1e-6, "")
-	names, err := parse(flags, args)
-	if err != nil {
-		return err
-	}
+	dir, list := flag.String("o", "", ""), flag.Bool("list", false, "")
+	flag.StringVar(&settings.Against, "against", "", "")
+	flag.Float64Var(&settings.Tolerance, "tolerance", 1e-6, "")
+	names := parse(args)
 	experiments := appendix.Builtin()
 	switch {
 	case *list:
@@ -31,7 +26,7 @@ func reproduce(args []string) error {
 		}
 		return nil
 	case *dir == "":
-		return usageError{errors.New("reproduce needs -o DIR")}
+		exitWithUsage("reproduce needs -o DIR")
 	case settings.Tolerance == 0: // which Settings would read as its default
 		settings.Tolerance = 1e-300
 	}

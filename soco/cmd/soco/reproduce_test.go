@@ -13,8 +13,8 @@ func TestReproduceTakesFlagsInAnyPlaceAndRecordsThem(t *testing.T) {
 		{"ogd-bound", "-o", "first"},
 		{"-o", "ann's run", "ogd-bound", "-against", "first", "-tolerance", "0", "example-ii"},
 	} {
-		if err := reproduce(args); err != nil {
-			t.Fatal(err)
+		if _, stderr, status := soco(t, append([]string{"reproduce"}, args...)...); status != 0 {
+			t.Fatal(stderr)
 		}
 	}
 	manifest, err := os.ReadFile(filepath.Join("ann's run", "manifest.json"))
