@@ -129,7 +129,7 @@ func (f Figure) caption() string { return cmp.Or(f.Caption, f.Style.Caption) }
 // Builtin returns the published experiments of Mhaisen and Iosifidis, and then the main experiments of the lessons.
 func Builtin() []Experiment {
 	return append(published(), klazyBound(), threshold(), ogdBound(), omgdQueries(), unknownPath(), lookahead(),
-		exactWorstCase(), realLoad(), noisyForecasts(), caching(), fairComparison())
+		exactWorstCase(), realLoad(), noisyForecasts(), caching())
 }
 
 // Lookup returns the built-in experiment of that name. If there is none it fails, and lists those that exist.

@@ -23,37 +23,6 @@ func phased(name string, build func(int, soco.Rate) soco.Learner, ks, etas []flo
 	}}
 }
 
-func fairComparison() Experiment {
-	const stretches, length, training, testing = 15, 4000, 3, 10
-	ks, etas := []float64{10, 30, 100, 300, 1000}, []float64{0.01, 0.02, 0.05, 0.1, 0.2}
-	run := func() Result {
-		var draws []soco.Problem
-		for seed := 1; seed <= training+testing; seed++ {
-			draws = append(draws, datasets.Irregular(stretches, length, seed))
-		}
-		table := contest.Rules{Train: draws[:training], Test: draws[training:], Measure: "net_regret"}.Run(
-			phased("OGD", soco.KLazyGD, []float64{1}, etas), phased("k-lazyGD", soco.KLazyGD, ks, etas),
-			phased("blocking", baselines.Blocking, ks, etas))
-		return Result{Err: table.Err, Tables: []Table{{
-			Name: "net-regret", Caption: "Mean net regret on the test draws, and its difference from OGD's, " +
-				"with a 95% interval that is paired by draw. Both rivals beat OGD, and blocking by more.",
-			Data: table.Select([]string{"learner", "settings", "test", "difference", "difference_lo", "difference_hi"}),
-		}}}
-	}
-	return Experiment{
-		Name: "fair-comparison", Title: "OGD, k-lazyGD and blocking, each at its best", Run: run,
-		Parameters: map[string]any{"k": ks, "eta": etas, "seeds": soco.Seeds(training + testing)},
-		Sources:    []string{lazyPaper, blockingPaper},
-		Description: `Which learner does best on noisy gradients, when each has its own best settings?
-
-		The sequence is the paper's stochastic one, but each of its 15 stretches has a length drawn uniformly from
-		2,000 to 6,000, so that no k lines up with the flips. Each learner is tuned on the draws of the first three
-		seeds, and judged on the other ten. Blocking holds one action for k rounds, and then steps by their summed
-		gradients. It wins here because the noise is independent. Against an adversary its regret is √k times
-		OGD's, whereas k-lazyGD keeps OGD's rate.`,
-	}
-}
-
 func caching() Experiment {
 	const size = 20
 	ks, etas := []float64{1, 10, 100, 1000}, []float64{0.003, 0.01, 0.03, 0.1, 0.3, 1}

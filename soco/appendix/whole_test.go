@@ -47,11 +47,5 @@ func TestTheWholeAppendix(t *testing.T) {
 		t.Errorf("against the captions, AFHC leads by %g on fresh errors and %g on lasting ones",
 			lead("fresh"), lead("lasting"))
 	}
-	gain := func(learner string) float64 {
-		return -value("fair-comparison-net-regret", "difference_hi", "learner", learner)
-	}
-	if !(gain("blocking") > gain("k-lazyGD") && gain("k-lazyGD") > 0) {
-		t.Errorf("against the caption, blocking gains %g and k-lazyGD %g", gain("blocking"), gain("k-lazyGD"))
-	}
 	compile(t, dir, latexName)
 }
