@@ -28,7 +28,7 @@ func sameOnOneCore(t *testing.T, experiments ...Experiment) (dir string) {
 		o, err := e.run()
 		must(t, err)
 		for _, d := range o.datasets() {
-			compare(o.dataFile(d.name), d.data)
+			compare(o.DataFile(d.Name), d.Data)
 		}
 		outcomes = append(outcomes, o)
 	}

@@ -6,7 +6,6 @@
 package appendix
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -81,27 +80,19 @@ func (t Total) met() bool { return math.Abs(t.Ours-t.Published) <= t.Tolerance }
 // Data returns the data of the named figure or table.
 func (r Result) Data(name string) dataframe.DataFrame {
 	for _, d := range r.datasets() {
-		if d.name == name {
-			return d.data
+		if d.Name == name {
+			return d.Data
 		}
 	}
 	return dataframe.DataFrame{Err: fmt.Errorf("the result has no figure or table %q", name)}
 }
 
-// dataset is what a figure and a table have in common: a frame that gets a CSV file.
-type dataset struct {
-	name string
-	data dataframe.DataFrame
-}
-
-func (r Result) datasets() (all []dataset) {
+// datasets returns the frames that get a CSV file: that of each figure, as if it were a table, and of each table.
+func (r Result) datasets() (all []Table) {
 	for _, f := range r.Figures {
-		all = append(all, dataset{f.Name, f.Data})
+		all = append(all, Table{Name: f.Name, Data: f.Data})
 	}
-	for _, t := range r.Tables {
-		all = append(all, dataset{t.Name, t.Data})
-	}
-	return all
+	return append(all, r.Tables...)
 }
 
 // Show runs the experiment in a notebook cell, and shows its figures, its tables and its
@@ -109,7 +100,7 @@ func (r Result) datasets() (all []dataset) {
 func (e Experiment) Show() Result {
 	o := nb.Must(e.run())
 	for _, f := range o.Figures {
-		f.Style.Caption = f.caption()
+		f.Style.Caption = f.Caption
 		f.Style.Lines(f.Data, f.X, f.Y...)
 	}
 	for _, t := range o.Tables {
@@ -118,13 +109,11 @@ func (e Experiment) Show() Result {
 	if len(o.Totals) > 0 {
 		nb.Table(totalsOf(o), "learner", "quantity", "published", "ours", "difference", "status")
 	}
-	if failures := o.failures(); failures != nil {
+	if failures := judge(o).failures; failures != nil {
 		nb.Fail("%s", strings.Join(failures, "\n"))
 	}
 	return o.Result
 }
-
-func (f Figure) caption() string { return cmp.Or(f.Caption, f.Style.Caption) }
 
 // Builtin returns the published experiments of Mhaisen and Iosifidis, and then the main experiments of the lessons.
 func Builtin() []Experiment {

@@ -60,26 +60,28 @@ func stageCSV(out *folder.Folder, name string, df dataframe.DataFrame) error {
 	return os.WriteFile(out.Staged(name), text.Bytes(), 0o666)
 }
 
-// stem returns the name that the files of a figure or a table share.
-func (o outcome) stem(name string) string { return o.Name + "-" + name }
+// Stem returns the name that the files of a figure or a table share.
+func (o outcome) Stem(name string) string { return o.Name + "-" + name }
 
-func (o outcome) dataFile(name string) string { return "data/" + o.stem(name) + ".csv" }
+func (o outcome) DataFile(name string) string { return "data/" + o.Stem(name) + ".csv" }
 
-func (o outcome) stage(out *folder.Folder) error {
+// stage writes the experiment's data and figures, and prints its tables for the report.
+func (o *outcome) stage(out *folder.Folder) (err error) {
 	for _, d := range o.datasets() {
-		if _, err := os.Stat(out.Staged(o.dataFile(d.name))); err == nil || !fileName.MatchString(d.name) {
-			return fmt.Errorf("the figure or table %q needs a name of its own, of %s", d.name, fileNameRule)
+		if _, err := os.Stat(out.Staged(o.DataFile(d.Name))); err == nil || !fileName.MatchString(d.Name) {
+			return fmt.Errorf("the figure or table %q needs a name of its own, of %s", d.Name, fileNameRule)
 		}
-		if err := stageCSV(out, o.dataFile(d.name), d.data); err != nil {
-			return fmt.Errorf("the data of %q: %w", d.name, err)
+		if err := stageCSV(out, o.DataFile(d.Name), d.Data); err != nil {
+			return fmt.Errorf("the data of %q: %w", d.Name, err)
 		}
 	}
 	for _, f := range o.Figures {
 		f.Style.Hidden = true
-		figure, path := f.Style.Lines(f.Data, f.X, f.Y...), out.Staged("figures/"+o.stem(f.Name))
+		figure, path := f.Style.Lines(f.Data, f.X, f.Y...), out.Staged("figures/"+o.Stem(f.Name))
 		if err := cmp.Or(figure.Save(path+".png"), figure.Save(path+".pdf")); err != nil {
 			return fmt.Errorf("figure %q: %w", f.Name, err)
 		}
 	}
-	return nil
+	o.Printed, err = o.printTables()
+	return err
 }

@@ -64,7 +64,7 @@ func (m manifest) entry(name string) (manifestEntry, bool) {
 func (o outcome) entry() manifestEntry {
 	e := manifestEntry{o.Name, o.Title, o.Description, o.Sources, o.Parameters, nil}
 	for _, d := range o.datasets() {
-		e.Data = append(e.Data, o.dataFile(d.name))
+		e.Data = append(e.Data, o.DataFile(d.Name))
 	}
 	return e
 }

@@ -15,7 +15,8 @@ import (
 type outcome struct {
 	Experiment
 	Result
-	verdicts []verdict // of the theorems that apply
+	verdicts []verdict      // of the theorems that apply
+	Printed  []printedTable // once it is staged
 }
 
 // verdict is a row of Result.Checks.
@@ -32,6 +33,9 @@ func (e Experiment) run() (o outcome, err error) {
 		return o, fmt.Errorf("experiment %q: its Run is nil", e.Name)
 	}
 	o = outcome{Experiment: e, Result: e.Run()}
+	for i, f := range o.Figures {
+		o.Figures[i].Caption = cmp.Or(f.Caption, f.Style.Caption)
+	}
 	if o.Err == nil {
 		o.verdicts, err = readVerdicts(o.Checks, o.Violations)
 	}
@@ -61,29 +65,6 @@ func readVerdicts(checks dataframe.DataFrame, expected []string) (verdicts []ver
 		}
 	}
 	return verdicts, nil
-}
-
-func (o outcome) failures() (failures []string) {
-	fail := func(format string, args ...any) {
-		failures = append(failures, o.Name+": "+fmt.Sprintf(format, args...))
-	}
-	for _, t := range o.Totals {
-		if !t.met() {
-			fail("the %s of %s is %.10g, and %.10g was published", t.Quantity, t.Learner, t.Ours, t.Published)
-		}
-	}
-	for _, v := range o.verdicts {
-		if v.status == soco.Violated {
-			fail("%s violates %s, with %.10g against %.10g", v.learner, v.theorem, v.measured, v.bound)
-		}
-	}
-	for _, name := range o.Violations {
-		asExpected := func(v verdict) bool { return v.theorem == name && v.status == expectedViolation }
-		if !slices.ContainsFunc(o.verdicts, asExpected) {
-			fail("%s was expected to be violated, and is not", name)
-		}
-	}
-	return failures
 }
 
 func (t Total) status() string {

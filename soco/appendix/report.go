@@ -32,67 +32,52 @@ type part struct {
 }
 
 type section struct {
-	Number      int
-	Name, Title string
-	Checked     string
-	Paragraphs  []string
-	Parameters  []parameter
-	Sources     []string
-	Figures     []shownFigure
-	Tables      []shownTable
-	Notes       []string
+	outcome
+	Number     int
+	Paragraphs []string // of its description, less those that are common to its part
 }
 
-type parameter struct{ Name, Value string }
-
-type caption struct {
-	Text  string
-	LaTeX bool
-}
-
-type shownFigure struct {
-	Stem, File string
-	Caption    caption
-	figure     Figure
-}
-
-type shownTable struct {
+// printedTable is one of an experiment's tables, or with no Name, its totals or its theorems.
+type printedTable struct {
+	Table
 	frame.Printed
-	Stem, File string // the stem is empty for the totals and the theorems
-	Caption    caption
+	File string
 }
 
-func newReport(m manifest, outcomes []outcome) (report, error) {
+func newReport(m manifest, outcomes []outcome) report {
 	r := report{Manifest: m, Notation: paragraphs(notation)}
 	r.Word, r.Grounds = m.result()
 	reproduced := func(o outcome) bool { return len(o.Totals) > 0 }
 	published := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return !reproduced(o) })
-	others := slices.DeleteFunc(slices.Clone(outcomes), reproduced)
-	for i, o := range slices.Concat(published, others) {
-		switch i {
-		case len(published):
-			r.Parts = append(r.Parts, part{Title: "Our own experiments", Lead: fmt.Sprintf(
-				"The run has %s of our own, with no published numbers to match.", counted(len(others), "experiment"))})
-		case 0:
-			r.Parts = append(r.Parts, part{Title: "Published experiments", Lead: fmt.Sprintf(
-				"The run repeats %s, and compares the totals.", counted(len(published), "published experiment"))})
-		}
-		s, err := o.section(i + 1)
-		if err != nil {
-			return r, fmt.Errorf("experiment %q: %w", o.Name, err)
-		}
-		r.Parts[len(r.Parts)-1].add(s)
-		for _, v := range o.verdicts {
-			r.Theorems = appendOnce(r.Theorems, o.stated(v.theorem))
-		}
+	own := slices.DeleteFunc(slices.Clone(outcomes), reproduced)
+	if n := len(published); n > 0 {
+		lead := fmt.Sprintf("The run repeats %s, and compares the totals.", counted(n, "published experiment"))
+		r.addPart("Published experiments", lead, 1, published)
 	}
-	for i := range r.Parts {
-		r.Parts[i].gatherCommon()
+	if n := len(own); n > 0 {
+		lead := fmt.Sprintf("The run has %s of our own, with no published numbers to match.", counted(n, "experiment"))
+		r.addPart("Our own experiments", lead, 1+len(published), own)
 	}
 	if r.Theorems != nil {
 		r.Notation = append(r.Notation, paragraphs(theoremNotation)...)
 	}
-	return r, nil
+	return r
+}
+
+// addPart adds a section for each experiment, numbered from first, and the theorems that they checked.
+func (r *report) addPart(title, lead string, first int, outcomes []outcome) {
+	p := part{Title: title, Lead: lead, Common: commonParagraphs(outcomes)}
+	for i, o := range outcomes {
+		o.Title = cmp.Or(o.Title, o.Name)
+		p.Sections = append(p.Sections, section{o, first + i, frame.Without(paragraphs(o.Description), p.Common...)})
+		if len(o.Sources) > 0 {
+			p.Sources = appendOnce(p.Sources, o.Sources[0])
+		}
+		for _, v := range o.verdicts {
+			r.Theorems = appendOnce(r.Theorems, o.stated(v.theorem))
+		}
+	}
+	r.Parts = append(r.Parts, p)
 }
 
 func appendOnce[T comparable](list []T, item T) []T {
@@ -102,67 +87,54 @@ func appendOnce[T comparable](list []T, item T) []T {
 	return append(list, item)
 }
 
-func (p *part) add(s section) {
-	p.Sections = append(p.Sections, s)
-	if len(s.Sources) > 0 {
-		p.Sources = appendOnce(p.Sources, s.Sources[0])
+// commonParagraphs returns those that every one of several descriptions would repeat.
+func commonParagraphs(outcomes []outcome) []string {
+	if len(outcomes) < 2 {
+		return nil
 	}
+	return slices.DeleteFunc(paragraphs(outcomes[0].Description), func(paragraph string) bool {
+		lacks := func(o outcome) bool { return !slices.Contains(paragraphs(o.Description), paragraph) }
+		return slices.ContainsFunc(outcomes, lacks)
+	})
 }
 
-// gatherCommon moves to the head of a part the paragraphs that every one of its experiments would repeat.
-func (p *part) gatherCommon() {
-	for _, paragraph := range p.Sections[0].Paragraphs {
-		lacks := func(s section) bool { return !slices.Contains(s.Paragraphs, paragraph) }
-		if len(p.Sections) > 1 && !slices.ContainsFunc(p.Sections, lacks) {
-			p.Common = append(p.Common, paragraph)
-		}
-	}
-	isCommon := func(paragraph string) bool { return slices.Contains(p.Common, paragraph) }
-	for i, s := range p.Sections {
-		p.Sections[i].Paragraphs = slices.DeleteFunc(s.Paragraphs, isCommon)
-	}
+func (s section) Checked() string {
+	return cmp.Or(judge(s.outcome).String(), "no published total or theorem applies")
 }
 
-func (o outcome) section(number int) (section, error) {
-	s := section{
-		Number: number, Name: o.Name, Title: cmp.Or(o.Title, o.Name),
-		Checked:    cmp.Or(count(o).String(), "no published total or theorem applies"),
-		Paragraphs: paragraphs(o.Description), Sources: o.Sources,
+func (s section) Notes() (notes []string) {
+	if n := s.Checks.Nrow() - len(s.verdicts); n > 0 {
+		notes = append(notes, fmt.Sprintf("Not counted: %s whose assumptions these runs do not meet.", counted(n, "check")))
 	}
-	for _, name := range slices.Sorted(maps.Keys(o.Parameters)) {
-		value, _ := json.Marshal(o.Parameters[name]) // it was checked before the run
-		s.Parameters = append(s.Parameters, parameter{name, readable(value)})
+	for _, failure := range judge(s.outcome).failures {
+		notes = append(notes, "Failed: "+failure+".")
 	}
-	for _, f := range o.Figures {
-		s.Figures = append(s.Figures, shownFigure{o.stem(f.Name), o.dataFile(f.Name), caption{f.caption(), f.LaTeX}, f})
-	}
+	return notes
+}
+
+// printTables prints the experiment's own tables, and then its totals and its theorems, if it has any.
+func (o outcome) printTables() (tables []printedTable, err error) {
 	for _, t := range o.Tables {
 		printed, err := frame.Print(t.Data, cmp.Or(t.Digits, 4))
 		if err != nil {
-			return s, fmt.Errorf("table %q: %w", t.Name, err)
+			return nil, fmt.Errorf("table %q: %w", t.Name, err)
 		}
-		shown := shownTable{printed, o.stem(t.Name), o.dataFile(t.Name), caption{t.Caption, t.LaTeX}}
-		s.Tables = append(s.Tables, shown)
+		tables = append(tables, printedTable{t, printed, o.DataFile(t.Name)})
 	}
 	if len(o.Totals) > 0 {
-		s.Tables = append(s.Tables, o.totalsTable())
+		tables = append(tables, o.totalsTable())
 	}
 	if len(o.verdicts) > 0 {
-		s.Tables = append(s.Tables, o.theoremsTable())
+		t := printedTable{Table: Table{Caption: "The theorems that apply, which are stated at the end."}, File: theoremsFile}
+		t.Printed, err = frame.Print(theoremsOf(o).Drop("experiment"), 6)
+		tables = append(tables, t)
 	}
-	if n := o.Checks.Nrow() - len(o.verdicts); n > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("Not counted: %s whose assumptions these runs do not meet.",
-			counted(n, "check")))
-	}
-	for _, failure := range o.failures() {
-		s.Notes = append(s.Notes, "Failed: "+failure+".")
-	}
-	return s, nil
+	return tables, err
 }
 
-func (o outcome) totalsTable() shownTable {
-	t := shownTable{File: totalsFile}
-	t.Caption.Text = "The published totals beside those of this run, with the tolerance."
+func (o outcome) totalsTable() printedTable {
+	t := printedTable{File: totalsFile}
+	t.Caption = "The published totals beside those of this run, with the tolerance."
 	t.Header = []string{"learner", "quantity", "published", "this run", "difference", "status"}
 	t.Numeric = []bool{false, false, true, true, true, false}
 	for _, total := range o.Totals {
@@ -175,18 +147,6 @@ func (o outcome) totalsTable() shownTable {
 			total.Learner, total.Quantity, frame.Fixed(total.Published, decimals), frame.Fixed(total.Ours, decimals),
 			frame.Significant(total.Ours-total.Published, 2),
 			fmt.Sprintf("%s (±%g)", total.status(), total.Tolerance),
-		})
-	}
-	return t
-}
-
-func (o outcome) theoremsTable() shownTable {
-	t := shownTable{File: theoremsFile, Caption: caption{Text: "The theorems that apply, which are stated at the end."}}
-	t.Header = []string{"learner", "theorem", "measured", "bound", "status"}
-	t.Numeric = []bool{false, false, true, true, false}
-	for _, v := range o.verdicts {
-		t.Rows = append(t.Rows, []string{
-			v.learner, v.theorem, frame.Significant(v.measured, 6), frame.Significant(v.bound, 6), v.status,
 		})
 	}
 	return t
@@ -205,8 +165,10 @@ func paragraphs(text string) (all []string) {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// readable writes a parameter's JSON for people: with no quotes, to six digits, and with a long count as 1, 2, …, n.
-func readable(value json.RawMessage) string {
+// readable writes a parameter for people, from its JSON: with no
+// quotes, to six digits, and with a long count as 1, 2, …, n.
+func readable(parameter any) string {
+	value, _ := json.Marshal(parameter) // it was checked before the run
 	var text string
 	var list []json.RawMessage
 	var fields map[string]json.RawMessage

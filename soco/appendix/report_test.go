@@ -48,6 +48,20 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
+func TestWhatAnAuthorLeavesOutIsFilledIn(t *testing.T) {
+	dir := t.TempDir()
+	e := tiny("a", 1, func(r *Result) { r.Figures[0].Caption, r.Figures[0].Style.Caption = "", "From the style." })
+	e.Parameters = map[string]any{"k": 2, "nothing": nil}
+	must(t, Write(dir, e))
+	contains(t, read(t, dir, htmlName), "1. a</h3>", "From the style. Data:", "<i>k</i>: 2; <i>nothing</i>: .")
+	contains(t, read(t, dir, latexName), "From the style. Data:", `\emph{k}: 2; \emph{nothing}: .`)
+}
+
+func TestATableThatCannotBePrintedIsNamed(t *testing.T) {
+	e := tiny("a", 1, func(r *Result) { r.Tables = []Table{{Name: "t", Data: r.Checks, Digits: 99}} })
+	wantError(t, Write(t.TempDir(), e), `experiment "a": table "t": a table needs`)
+}
+
 func TestTheResultCountsWhatWasChecked(t *testing.T) {
 	for want, change := range map[string]func(*Result){
 		"Passed. 1 of 1 bound held.": nil,

@@ -3,6 +3,7 @@ package appendix
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/socolab/socolab/soco"
@@ -19,15 +20,23 @@ type tally struct {
 	Undecided          int `json:"undecided"`
 
 	largestDifference float64 // between a total and the published one
+	failures          []string
 }
 
-func count(outcomes ...outcome) (t tally) {
+// judge counts the totals and bounds of some experiments, and describes each that failed.
+func judge(outcomes ...outcome) (t tally) {
 	for _, o := range outcomes {
+		fail := func(format string, args ...any) {
+			t.failures = append(t.failures, o.Name+": "+fmt.Sprintf(format, args...))
+		}
 		for _, total := range o.Totals {
 			t.Totals++
 			t.largestDifference = max(t.largestDifference, math.Abs(total.Ours-total.Published))
 			if total.met() {
 				t.TotalsMet++
+			} else {
+				fail("the %s of %s is %.10g, and %.10g was published",
+					total.Quantity, total.Learner, total.Ours, total.Published)
 			}
 		}
 		for _, v := range o.verdicts {
@@ -39,6 +48,14 @@ func count(outcomes ...outcome) (t tally) {
 				t.ExpectedViolations++
 			case soco.Undecided:
 				t.Undecided++
+			case soco.Violated:
+				fail("%s violates %s, with %.10g against %.10g", v.learner, v.theorem, v.measured, v.bound)
+			}
+		}
+		for _, name := range o.Violations {
+			asExpected := func(v verdict) bool { return v.theorem == name && v.status == expectedViolation }
+			if !slices.ContainsFunc(o.verdicts, asExpected) {
+				fail("%s was expected to be violated, and is not", name)
 			}
 		}
 	}

@@ -25,15 +25,12 @@ const htmlName, latexName = "report.html", "appendix.tex"
 var templates embed.FS
 
 func stageReports(out *folder.Folder, m manifest, outcomes []outcome) error {
-	r, err := newReport(m, outcomes)
-	if err != nil {
-		return err
-	}
+	r := newReport(m, outcomes)
 	html := htmltemplate.New(htmlName + ".tmpl").Funcs(htmltemplate.FuncMap{
-		"spans": spans, "embedded": pictures{out}.embedded, "forPhone": pictures{out}.forPhone,
+		"spans": spans, "readable": readable, "embedded": pictures{out}.embedded, "forPhone": pictures{out}.forPhone,
 	})
 	tex := template.New(latexName+".tmpl").Delims("<<", ">>").Funcs(template.FuncMap{
-		"spans": spans, "tex": latex.Text, "tabulars": tabulars,
+		"spans": spans, "readable": readable, "tex": latex.Text, "tabulars": tabulars,
 		"breakable": strings.NewReplacer("/", `/\allowbreak{}`).Replace,
 		"target":    hrefTarget,
 	})
@@ -103,9 +100,9 @@ func (p pictures) embedded(name string) (htmltemplate.URL, error) {
 }
 
 // forPhone draws a figure again as narrow pictures, a panel in each, whose text is legible on a small screen.
-func (p pictures) forPhone(shown shownFigure) (panels []htmltemplate.URL, err error) {
+func (p pictures) forPhone(figure Figure) (panels []htmltemplate.URL, err error) {
 	const scratch = "phone.gif"
-	figure, perPanel := shown.figure, 1
+	perPanel := 1
 	if figure.Style.Overlay {
 		perPanel = len(figure.Y)
 	}

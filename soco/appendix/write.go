@@ -73,13 +73,13 @@ func (s Settings) Write(dir string, experiments ...Experiment) (err error) {
 	}
 	build, _ := debug.ReadBuildInfo()
 	m := newManifest(s.Command, build)
-	m.Checked = count(outcomes...)
+	m.Checked = judge(outcomes...)
+	m.Failures = append(m.Failures, m.Checked.failures...)
 	if m.ModuleVersion == noVersion {
 		m.Commit = checkoutCommit()
 	}
 	for _, o := range outcomes {
 		m.Experiments = append(m.Experiments, o.entry())
-		m.Failures = append(m.Failures, o.failures()...)
 	}
 	if s.Against != "" {
 		m.Against = s.compare(earlier, out.Staged(""), outcomes)
