@@ -14,8 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/socolab/socolab/soco/internal/folder"
 )
 
 const defaultTolerance = 1e-6
@@ -53,11 +51,10 @@ func (c *comparison) String() string {
 // compare sets the data that are staged in dir against those of the earlier appendix.
 func (s Settings) compare(earlier manifest, dir string, outcomes []outcome) *comparison {
 	c := &comparison{
-		Folder: s.Against, ModuleVersion: earlier.ModuleVersion,
+		Folder: s.Against, ModuleVersion: earlier.ModuleVersion, ManifestHash: earlier.Files[manifestName],
 		Tolerance: min(cmp.Or(s.Tolerance, defaultTolerance), math.MaxFloat64), // JSON has no infinity
 		Agree:     []string{}, Differ: []string{}, New: []string{}, Looser: map[string]float64{},
 	}
-	c.ManifestHash, _ = folder.Hash(filepath.Join(s.Against, manifestName)) // it has been read
 	for _, o := range outcomes {
 		switch entry, found := earlier.entry(o.Name); {
 		case !found:

@@ -1,6 +1,7 @@
 package appendix
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -61,10 +62,14 @@ func TestTheComparisonIsRecordedAndWhatIsNewIsNoFailure(t *testing.T) {
 	must(t, Write(against.Against, tiny("a", 1, nil)))
 	addTable := func(r *Result) { r.Tables = []Table{{Name: "more", Data: r.Checks}} }
 	must(t, against.Write(dir, tiny("a", 1, addTable), tiny("b", 1, nil)))
-	m, err := readManifest(filepath.Join(dir, manifestName))
+	m, err := readManifest(dir)
 	must(t, err)
 	if got := fmt.Sprint(m.Against.Agree, m.Against.New, m.Against.Tolerance); got != "[a] [data/a-more.csv b] 1e-06" {
 		t.Errorf("the manifest records %s", got)
+	}
+	sum := sha256.Sum256([]byte(read(t, against.Against, manifestName)))
+	if m.Against.ManifestHash != fmt.Sprintf("%x", sum) {
+		t.Errorf("the earlier manifest's hash is recorded as %q", m.Against.ManifestHash)
 	}
 	contains(t, read(t, dir, htmlName), "agree for 1 of 1 experiment", "not compared: data/a-more.csv, b")
 	contains(t, read(t, dir, latexName), "agree for 1 of 1 experiment")

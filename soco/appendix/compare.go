@@ -1,6 +1,7 @@
 package appendix
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -60,12 +61,9 @@ func Compare(p soco.Problem, learners ...soco.Learner) Result {
 
 // Expect adds to a result of [Compare] the named learner's published hitting and movement costs.
 func (r Result) Expect(learner string, hit, move, tolerance float64) Result {
-	if r.Err != nil {
-		return r
-	}
 	costs := r.Data("costs")
-	if costs.Err != nil {
-		r.Err = costs.Err
+	r.Err = cmp.Or(r.Err, costs.Err)
+	if r.Err != nil {
 		return r
 	}
 	for i, name := range slices.Backward(costs.Col("learner").Records()) {

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
@@ -22,7 +21,7 @@ const totalsFile, theoremsFile = "data/totals.csv", "data/theorems.csv"
 
 // openFolder takes dir for the named experiments, if it can replace the files that they wrote there before.
 func openFolder(dir string, experiments []string) (*folder.Folder, error) {
-	earlier, err := readManifest(filepath.Join(dir, manifestName))
+	earlier, err := readManifest(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("nothing was written: %w", err)
 	}
@@ -33,9 +32,6 @@ func openFolder(dir string, experiments []string) (*folder.Folder, error) {
 			figure := "figures/" + strings.TrimSuffix(path.Base(data), ".csv")
 			needed = append(needed, data, figure+".png", figure+".pdf")
 		}
-	}
-	if earlier.Files != nil { // which lists every file but the manifest
-		earlier.Files[manifestName], _ = folder.Hash(filepath.Join(dir, manifestName))
 	}
 	return folder.Open(dir, earlier.Files, needed...)
 }

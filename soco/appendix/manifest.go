@@ -105,17 +105,21 @@ func checkoutCommit() string {
 	return strings.TrimSpace(string(commit))
 }
 
-func readManifest(path string) (m manifest, err error) {
+// readManifest reads that of the appendix in dir, and adds to its Files the one that it does not list: itself.
+func readManifest(dir string) (m manifest, err error) {
+	path := filepath.Join(dir, manifestName)
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return m, err
 	}
-	if json.Unmarshal(text, &m) != nil || m.Format != formatName {
-		return m, fmt.Errorf("%s is not the manifest of an appendix", path)
-	}
-	if m.FormatVersion > formatVersion {
+	err = json.Unmarshal(text, &m)
+	if m.Format == formatName && m.FormatVersion > formatVersion {
 		return m, fmt.Errorf("%s has format version %d, and this release reads up to %d: use a newer one",
 			path, m.FormatVersion, formatVersion)
 	}
-	return m, nil
+	if err != nil || m.Format != formatName || m.Files == nil {
+		return m, fmt.Errorf("%s is not the manifest of an appendix", path)
+	}
+	m.Files[manifestName], err = folder.Hash(path)
+	return m, err
 }

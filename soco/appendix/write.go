@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 
@@ -56,7 +55,7 @@ func (s Settings) Write(dir string, experiments ...Experiment) (err error) {
 	}
 	var earlier manifest
 	if s.Against != "" {
-		earlier, err = readManifest(filepath.Join(s.Against, manifestName))
+		earlier, err = readManifest(s.Against)
 		if err != nil {
 			return fmt.Errorf("%s holds no complete appendix to compare with: %w", s.Against, err)
 		}
