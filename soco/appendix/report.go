@@ -104,7 +104,8 @@ func (s section) Checked() string {
 
 func (s section) Notes() (notes []string) {
 	if n := s.Checks.Nrow() - len(s.verdicts); n > 0 {
-		notes = append(notes, fmt.Sprintf("Not counted: %s whose assumptions these runs do not meet.", counted(n, "check")))
+		notes = append(notes, fmt.Sprintf("Not counted: %s whose assumptions these runs do not meet.",
+			counted(n, "check")))
 	}
 	for _, failure := range judge(s.outcome).failures {
 		notes = append(notes, "Failed: "+failure+".")
@@ -125,7 +126,8 @@ func (o outcome) printTables() (tables []printedTable, err error) {
 		tables = append(tables, o.totalsTable())
 	}
 	if len(o.verdicts) > 0 {
-		t := printedTable{Table: Table{Caption: "The theorems that apply, which are stated at the end."}, File: theoremsFile}
+		t := printedTable{File: theoremsFile}
+		t.Caption = "The theorems that apply, which are stated at the end."
 		t.Printed, err = frame.Print(theoremsOf(o).Drop("experiment"), 6)
 		tables = append(tables, t)
 	}

@@ -12,7 +12,9 @@ func TestAFolderThatWillNotDoIsRefusedBeforeTheRendering(t *testing.T) {
 	if err := os.WriteFile(page, []byte("mine"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for dir, want := range map[string]string{filepath.Dir(page): "not made by an earlier run", page: "not a directory"} {
+	for dir, want := range map[string]string{
+		filepath.Dir(page): "not made by an earlier run", page: "not a directory",
+	} {
 		err := Write(t.Context(), "no lessons", dir)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives: %v", dir, err)

@@ -60,7 +60,8 @@ func (in *installer) goAsACell(k kernel, args ...string) (string, error) {
 	if k.warm != "" {
 		env = append(env, "GOCACHE="+k.warm, "GOCACHEPROG=")
 	}
-	if err := errors.Join(os.RemoveAll(dir), writeFiles(dir, map[string]string{"go.mod": "module cell\n"})); err != nil {
+	files := map[string]string{"go.mod": "module cell\n"}
+	if err := errors.Join(os.RemoveAll(dir), writeFiles(dir, files)); err != nil {
 		return "", err
 	}
 	if _, err := in.run(dir, env, k.goTool(), "work", "init", ".", k.source); err != nil {
