@@ -1,10 +1,8 @@
 package soco
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
@@ -105,50 +103,26 @@ func (th Theorem) total(f Facts) float64 {
 	return sum
 }
 
-// unknowns lists the facts that may be unknown. Each can be supposed, with values that mean nothing.
-var unknowns = []struct {
-	advice  string
-	missing func(f Facts) bool
-	suppose func(f *Facts)
-}{{
-	"the problem has no comparator: " + frame.ComparatorAdvice,
-	func(f Facts) bool { return f.Comparator == nil },
-	func(f *Facts) {
-		f.Comparator, f.Regret, f.P, f.S, f.A, f.Gamma, f.V = f.Actions[:f.T], 2, 2, 2, 2, 2, 2
-	},
-}, {
-	"R is unknown: set Problem.R",
-	func(f Facts) bool { return math.IsNaN(f.R) },
-	func(f *Facts) { f.R, f.Diameter = 2, 4 },
-}, {
-	"the learner's bound on the gradients is unknown: set Problem.G",
-	func(f Facts) bool { return math.IsNaN(f.Setup.G) },
-	func(f *Facts) { f.Setup.G = f.G + 1 },
-}, {
-	"α and β are unknown: give the losses a Curvature method",
-	func(f Facts) bool { return math.IsNaN(f.Alpha) },
-	func(f *Facts) { f.Alpha, f.Beta = 0.01, 0.02 },
-}}
-
-// blameUnknown names the unknown facts that make one side NaN. If it is NaN without them, the theorem is at fault.
-func blameUnknown(f Facts, name string, side func(Facts) float64) string {
-	nanWithout := func(kept int) bool {
-		supposed := f
-		for i, u := range unknowns {
-			if i != kept && u.missing(f) {
-				u.suppose(&supposed)
-			}
-		}
-		return math.IsNaN(side(supposed))
-	}
-	if nanWithout(-1) {
-		fail.Refuse("its %s is NaN, and no unknown fact is the cause", name)
-	}
-	var advice []string
-	for i, u := range unknowns {
-		if u.missing(f) && nanWithout(i) {
-			advice = append(advice, u.advice)
+// blameUnknown names an unknown fact that makes one side NaN. It supposes one after another, with values
+// that mean nothing, until the side is a number. If that is NaN with all of them, the theorem is at fault.
+func blameUnknown(f Facts, name string, side func(Facts) float64) (advice string) {
+	for math.IsNaN(side(f)) {
+		switch {
+		case math.IsNaN(f.Alpha):
+			advice = "α and β are unknown: give the losses a Curvature method"
+			f.Alpha, f.Beta = 0.01, 0.02
+		case math.IsNaN(f.Setup.G):
+			advice = "the learner's bound on the gradients is unknown: set Problem.G"
+			f.Setup.G = f.G + 1
+		case math.IsNaN(f.R):
+			advice = "R is unknown: set Problem.R"
+			f.R, f.Diameter = 2, 4
+		case f.Comparator == nil:
+			advice = "the problem has no comparator: " + frame.ComparatorAdvice
+			f.Comparator, f.Regret, f.P, f.S, f.A, f.Gamma, f.V = f.Actions[:f.T], 2, 2, 2, 2, 2, 2
+		default:
+			fail.Refuse("its %s is NaN, and no unknown fact is the cause", name)
 		}
 	}
-	return cmp.Or(strings.Join(advice, "; "), "it needs one of the facts that are unknown")
+	return advice
 }

@@ -89,6 +89,22 @@ func TestOnlyTheFactsThatAreUsedAreBlamed(t *testing.T) {
 	}
 }
 
+func TestOfSeveralUnknownFactsOneThatIsUsedIsBlamed(t *testing.T) {
+	p := soco.Problem{Domain: plainDomain{soco.Ball(1, 1)}, Losses: []soco.Loss{plainLoss{soco.Linear([]float64{1})}}}
+	p.Comparator = [][]float64{{-1}}
+	l := claiming(func(f soco.Facts) float64 { return f.R * f.Setup.G })
+	for _, mend := range []struct {
+		advice string
+		field  *float64
+	}{{"set Problem.R", &p.R}, {"set Problem.G", &p.G}} {
+		if got := row(t, p, l, "mine"); !strings.Contains(got.reason, mend.advice) {
+			t.Errorf("%+v does not say %q", got, mend.advice)
+		}
+		*mend.field = 2
+	}
+	near(t, "the bound", row(t, p, l, "mine").bound, 4, 0)
+}
+
 func TestTheDiameterOfAPlainDomainIsTwiceR(t *testing.T) {
 	p := line(1)
 	p.Domain, p.R = plainDomain{p.Domain}, 3
