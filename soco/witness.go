@@ -60,18 +60,20 @@ func (f Family) Simplify(w Witness, theorem string) (Witness, error) {
 	if f.Build == nil || len(w.Vector) != f.Dim {
 		return Witness{}, named(errors.New("only a witness that WorstCase found in this family can be simplified"))
 	}
-	if whole, err := f.trying(theorem)(w.Vector); !whole.Found {
+	whole, err := f.trying(theorem)(w.Vector)
+	if !whole.Found {
 		return Witness{}, named(cmp.Or(err, fmt.Errorf("the witness does not violate %s", theorem)))
 	}
-	short := climb.Simplify(w.Vector, len(w.Problem.Losses), func(kept []int) climb.Try[Witness] {
+	short := climb.Simplify(whole, func(kept []int) climb.Try[Witness] {
 		return Family{f.Dim, func(v []float64) (Problem, Learner) {
 			p, l := f.Build(v)
 			p.Losses, p.Comparator = climb.Pick(p.Losses, kept), climb.Pick(p.Comparator, kept)
 			return p, l
 		}}.trying(theorem)
 	})
-	short.Case.Vector = nil
-	return short.Case.rounded(theorem), nil
+	simple := short.Case.rounded(theorem)
+	simple.Vector = nil
+	return simple, nil
 }
 
 // rounded rounds the numbers of a linear problem, which need not be those of its vector.
@@ -80,25 +82,17 @@ func (w Witness) rounded(theorem string) Witness {
 	if err != nil || f.Beta != 0 {
 		return w
 	}
-	try := Family{Build: func([]float64) (Problem, Learner) {
-		p := w.Problem
-		p.Losses, p.Comparator = nil, f.Comparator
-		for _, g := range f.Grads {
+	numbers := slices.Concat(slices.Concat(f.Grads, f.Comparator)...)
+	try := Family{len(numbers), func(v []float64) (Problem, Learner) {
+		p, rows := w.Problem, slices.Collect(slices.Chunk(v, len(f.Start)))
+		p.Losses, p.Comparator = nil, rows[f.T:]
+		for _, g := range rows[:f.T] {
 			p.Losses = append(p.Losses, Linear(g))
+			if vec.Norm(g) > max(f.G, p.G) {
+				p.Err = errors.New("a gradient is longer than G")
+			}
 		}
 		return p, w.Learner
 	}}.trying(theorem)
-	tooLong := func(g []float64) bool { return vec.Norm(g) > max(f.G, w.Problem.G) }
-	for t, u := range f.Comparator { // rounds may share a point
-		f.Comparator[t] = slices.Clone(u)
-	}
-	climb.Round(slices.Concat(f.Grads, f.Comparator), func() bool {
-		t, _ := try(nil) // a case that fails is not Found
-		if !t.Found || slices.ContainsFunc(f.Grads, tooLong) {
-			return false
-		}
-		w = t.Case
-		return true
-	})
-	return w
+	return try.Round(climb.Trial[Witness]{Vector: numbers, Case: w}).Case
 }

@@ -73,7 +73,7 @@ func TestSearchFailures(t *testing.T) {
 // The kept entries must add up to more than 2.5, which takes three of them, and whole numbers will do.
 func TestSimplifyFindsTheFewestRounds(t *testing.T) {
 	var kept []int
-	simple := Simplify(slices.Repeat([]float64{0.37}, 10), 10, func(rounds []int) Try[int] {
+	simple := Simplify(Trial[int]{Vector: slices.Repeat([]float64{0.37}, 10), Rounds: 10}, func(rounds []int) Try[int] {
 		kept = rounds
 		return scoring(len(rounds), 1, func(v []float64) float64 { return floats.Sum(Pick(v, rounds)) - 2.5 })
 	})
@@ -83,8 +83,10 @@ func TestSimplifyFindsTheFewestRounds(t *testing.T) {
 }
 
 func TestRoundKeepsTheFewestDigits(t *testing.T) {
-	v := []float64{0.123, 0.456, -0.789}
-	Round([][]float64{v}, func() bool { return v[1] > 0.45 && v[1] < 0.47 && v[2] < -0.2 && v[2] > -0.9 })
+	var try Try[int] = func(v []float64) (Trial[int], error) {
+		return Trial[int]{Vector: v, Found: v[1] > 0.45 && v[1] < 0.47 && v[2] < -0.2 && v[2] > -0.9}, nil
+	}
+	v := try.Round(Trial[int]{Vector: []float64{0.123, 0.456, -0.789}}).Vector
 	if !slices.Equal(v, []float64{0, 0.46, -0.5}) {
 		t.Error(v)
 	}
