@@ -67,11 +67,3 @@ func (l *linear) playShort(played, x, before []float64) (hit, squares float64) {
 	}
 	return hit, squares
 }
-
-// playLong is playShort for vectors that are long enough for gonum's assembly.
-func (l *linear) playLong(played, x, before []float64) (hit, squares float64) {
-	step := floats.SubTo(played, x, before)
-	hit, squares = floats.Dot(l.g, x), floats.Dot(step, step)
-	copy(played, x)
-	return hit, squares
-}

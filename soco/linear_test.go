@@ -7,7 +7,7 @@ import (
 	"github.com/socolab/socolab/soco"
 )
 
-// The short cuts for linear losses, with plain loops below 16 dimensions and gonum's from there,
+// The short cuts for linear losses, some of which end at 16 dimensions,
 // must charge what the same losses charge through their interface.
 func TestLinearShortCutsChangeNoCost(t *testing.T) {
 	random := rand.New(rand.NewPCG(30, 0))

@@ -153,20 +153,15 @@ func (p *Player) charge(f Loss) {
 	r := &p.round
 	r.index, r.loss, r.hasGrad = r.index+1, f, false
 	r.played, p.before = p.before, r.played
-	var squares float64
-	switch l := asLinear(f); {
-	case l == nil || p.setup.Movement.kind > weightedL2:
+	l := asLinear(f)
+	if l == nil || len(p.x) >= vec.Short || p.setup.Movement.kind > weightedL2 {
 		copy(r.played, p.x)
 		r.hit, p.move = r.value(r.played), p.setup.Movement.Cost(p.before, p.x)
 		return
-	case len(p.x) < vec.Short:
-		r.hit, squares = l.playShort(r.played, p.x, p.before)
-	default:
-		r.hit, squares = l.playLong(r.played, p.x, p.before)
 	}
-	if vec.WellScaled(squares) {
-		p.move = p.setup.Movement.Weight() * math.Sqrt(squares)
-	} else {
+	hit, squares := l.playShort(r.played, p.x, p.before)
+	r.hit, p.move = hit, p.setup.Movement.Weight()*math.Sqrt(squares)
+	if !vec.WellScaled(squares) {
 		p.move = p.setup.Movement.Cost(p.before, p.x)
 	}
 }

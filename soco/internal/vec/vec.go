@@ -65,13 +65,7 @@ func WellScaled(squares float64) bool { return squares > 1e-280 && squares < 1e2
 
 // Norm returns ‖x‖.
 func Norm(x []float64) float64 {
-	var squares float64
-	if len(x) < Short {
-		squares = ShortDot(x, x)
-	} else {
-		squares = floats.Dot(x, x)
-	}
-	if WellScaled(squares) {
+	if squares := Dot(x, x); WellScaled(squares) {
 		return math.Sqrt(squares)
 	}
 	return floats.Norm(x, 2)
