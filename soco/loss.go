@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/socolab/socolab/soco/internal/shape"
-	"github.com/socolab/socolab/soco/internal/squares"
 	"github.com/socolab/socolab/soco/internal/vec"
 )
 
@@ -101,29 +100,6 @@ func (q *quadratic) Minimize(dst []float64, d Domain, tilt []float64, ridge floa
 	}
 	set := shape.AsBuiltin(d)
 	return set != nil && set.Contains(dst)
-}
-
-// LeastSquares returns the loss ½‖Ax − b‖² + (ridge/2)‖x‖², where a holds the rows of A.
-func LeastSquares(a [][]float64, b []float64, ridge float64) Loss {
-	if len(a) == 0 || len(a) != len(b) || len(a[0]) == 0 {
-		return invalidf(0, "LeastSquares needs one target for each row and no empty row, "+
-			"and has %d rows and %d targets", len(a), len(b))
-	}
-	dim := len(a[0])
-	if !vec.NonNegative(ridge) {
-		return invalidf(dim, "LeastSquares needs a finite ridge that is not negative, and has %g", ridge)
-	}
-	for i, row := range a {
-		if len(row) != dim || !vec.AllFinite(row) || !vec.Finite(b[i]) {
-			return invalidf(dim, "LeastSquares needs rows of %d finite entries and finite targets, "+
-				"and row %d is %s with target %g", dim, i+1, vec.Brief(row), b[i])
-		}
-	}
-	f, ok := squares.New(a, b, ridge)
-	if !ok {
-		return invalidf(dim, "LeastSquares could not find the singular values of its matrix")
-	}
-	return f
 }
 
 // LossFunc returns the loss with the given value and gradient.
