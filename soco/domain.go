@@ -29,9 +29,6 @@ type LinearMinimizer interface {
 	MinimizeLinear(dst, g []float64)
 }
 
-// unwatched returns the domain itself, where a learner was given a wrapper for [Settings].Unprojected.
-func unwatched(d Domain) Domain { return shape.Unwatched(d) }
-
 const rounding = 1e-12 // the relative error that a projection may leave
 
 // projectNear projects x for a closed form, and reports whether it did. A user's Project may iterate

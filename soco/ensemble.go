@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/socolab/socolab/soco/internal/fail"
+	"github.com/socolab/socolab/soco/internal/shape"
 	"github.com/socolab/socolab/soco/internal/vec"
 )
 
@@ -113,7 +114,7 @@ func (m mixture) start(s Setup) Step {
 	m.check()
 	checkPlayersFit(len(m.experts), len(s.Start))
 	own := s
-	own.Domain, own.ShowWeights, own.showUnprojected = unwatched(s.Domain), nil, nil
+	own.Domain, own.ShowWeights, own.showUnprojected = shape.Unwatched(s.Domain), nil, nil
 	experts := make([]*Player, len(m.experts))
 	// Weights are kept as logarithms, so that one that has underflowed can come back.
 	logWeights, weights := make([]float64, len(experts)), make([]float64, len(experts))

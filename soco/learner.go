@@ -77,7 +77,7 @@ func (s Setup) settled() (Setup, error) {
 	}
 	s.G = cmp.Or(s.G, math.NaN())
 	err := fail.Attempt(func() {
-		domain := unwatched(s.Domain)
+		domain := shape.Unwatched(s.Domain)
 		dim := checkDomain(domain)
 		s.Start = slices.Clone(s.Start)
 		if len(s.Start) == 0 {

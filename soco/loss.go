@@ -95,7 +95,7 @@ func (q *quadratic) Minimize(dst []float64, d Domain, tilt []float64, ridge floa
 	for i, h := range q.h {
 		dst[i] = q.center[i] - (tilt[i]+ridge*q.center[i])/(h+ridge)
 	}
-	if _, separable := unwatched(d).(*shape.Box); separable || q.alpha == q.beta {
+	if _, separable := shape.Unwatched(d).(*shape.Box); separable || q.alpha == q.beta {
 		return projectNear(d, dst)
 	}
 	set := shape.AsBuiltin(d)

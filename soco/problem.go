@@ -51,7 +51,7 @@ func newGame(p Problem) (*game, error) {
 	case len(p.Comparator) != 0 && len(p.Comparator) != len(p.Losses):
 		return nil, fmt.Errorf("the comparator has %d points for %d losses", len(p.Comparator), len(p.Losses))
 	}
-	p.Domain = unwatched(p.Domain)
+	p.Domain = shape.Unwatched(p.Domain)
 	s, err := p.asSetup().settled()
 	if err != nil {
 		return nil, err

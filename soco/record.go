@@ -15,7 +15,7 @@ type recorder struct {
 	game     *game
 	player   *Player
 	weights  []float64
-	watcher  *watcher // nil unless the settings ask for Unprojected
+	source   func(*Player) []float64 // nil unless the settings ask for Unprojected
 
 	hits, moves                   vec.Total
 	regret, path, comparatorMoves vec.Total
@@ -33,7 +33,7 @@ func (s Settings) record(g *game, l Learner, runs int, task *progress.Task) (fra
 		r.weights, setup.ShowWeights = []float64{1}, r.showWeights
 	}
 	if s.Unprojected {
-		r.watcher = watch(&setup, g)
+		r.source = watch(&setup, g)
 	}
 	r.player = newPlayer(l, setup)
 	const stride = 1024 // rounds between reports
@@ -44,7 +44,7 @@ func (s Settings) record(g *game, l Learner, runs int, task *progress.Task) (fra
 		} else {
 			r.add(t)
 		}
-		if t+1 == r.nextRow || r.watcher != nil {
+		if t+1 == r.nextRow || r.source != nil {
 			r.holdVectors(t + 1)
 		}
 		if t%stride == stride-1 {
@@ -95,7 +95,6 @@ func (r *recorder) add(t int) {
 	r.hits.Add(p.round.hit)
 	r.moves.Add(p.move)
 	hits, moves := r.hits.Value(), r.moves.Value()
-	var path, regret, comparatorMoves float64
 	if len(g.Comparator) > 0 {
 		u, last := g.Comparator[t-1], g.Start
 		if t > 1 {
@@ -105,8 +104,8 @@ func (r *recorder) add(t int) {
 		r.comparatorMoves.Add(g.Movement.Cost(last, u))
 		copy(p.scratch, u) // the caller's slice never reaches a user's loss
 		r.regret.Add(p.round.hit - value(p.round.loss, p.scratch))
-		path, regret, comparatorMoves = r.path.Value(), r.regret.Value(), r.comparatorMoves.Value()
 	}
+	path, regret, comparatorMoves := r.path.Value(), r.regret.Value(), r.comparatorMoves.Value()
 	if !vec.Finite(hits + moves + path + regret + comparatorMoves) {
 		fail.Refuse("the costs overflow: rescale the problem")
 	}
@@ -130,8 +129,8 @@ func (r *recorder) holdVectors(t int) {
 	if r.settings.Actions && t <= len(r.game.Comparator) {
 		r.vectors = append(r.vectors, r.game.Comparator[t-1]...)
 	}
-	if r.watcher != nil {
-		r.vectors = append(r.vectors, r.watcher.source(r.player)...)
+	if r.source != nil {
+		r.vectors = append(r.vectors, r.source(r.player)...)
 	}
 	r.vectors = append(r.vectors, r.weights...)
 }
