@@ -32,26 +32,22 @@ func (p Problem) duel(l Learner, rounds int, adversary func(int, []float64) Loss
 	}
 	s.T, p.Losses = rounds, make([]Loss, rounds)
 	live, player := &game{Problem: p, dim: len(s.Start)}, newPlayer(l, s)
-	choose := func(t int) {
-		err := fail.Attempt(func() { p.Losses[t-1] = checkLoss(adversary(t, player.Action()), live.dim) })
-		if err != nil {
-			fail.Refuse("the adversary's choice for round %d: %w", t, err)
+	chosen, window := 0, min(l.Lookahead, rounds)
+	chooseUpTo := func(round int) {
+		for ; chosen < min(round, rounds); chosen++ {
+			err := fail.Attempt(func() { p.Losses[chosen] = checkLoss(adversary(chosen+1, player.Action()), live.dim) })
+			if err != nil {
+				fail.Refuse("the adversary's choice for round %d: %w", chosen+1, err)
+			}
 		}
 	}
-	window := min(max(l.Lookahead, 0), rounds)
+	if err := player.attempt(func() { chooseUpTo(window) }); err != nil {
+		return nil, err
+	}
 	var first, replayed [2]float64 // the hitting and movement costs
-	err = player.attempt(func() {
-		for t := 1; t <= window; t++ {
-			choose(t)
-		}
-		player.begin(live.ahead(player))
-		for t := 1; t <= rounds; t++ {
-			if t+window <= rounds {
-				choose(t + window)
-			}
-			live.next(player)
-			first[0], first[1] = first[0]+player.round.hit, first[1]+player.move
-		}
+	err = live.play(player, func() {
+		first[0], first[1] = first[0]+player.round.hit, first[1]+player.move
+		chooseUpTo(player.round.index + 1 + window)
 	})
 	if err != nil {
 		return nil, err
