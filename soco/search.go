@@ -42,10 +42,8 @@ func (f Family) trying(theorem string) climb.Try[Witness] {
 			return t, err
 		}
 		w.Ratio, w.Violated = verdicts[0].ratio, verdicts[0].status == Violated
-		if math.IsNaN(w.Ratio) {
-			w.Ratio = math.Inf(-1)
-		}
 		if verdicts[0].status == NotApplicable {
+			w.Ratio = math.Inf(-1)
 			t.Void = fmt.Errorf("%s applied to no case of the family: %s", theorem, verdicts[0].reason)
 		}
 		t.Vector, t.Case, t.Score, t.Found = v, w, w.Ratio, w.Violated

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/go-gota/gota/dataframe"
-	"github.com/go-gota/gota/series"
 
 	"github.com/socolab/socolab/soco/internal/climb"
 	"github.com/socolab/socolab/soco/internal/frame"
@@ -30,22 +29,17 @@ func (w Witness) Rounds() dataframe.DataFrame {
 	if err != nil {
 		return dataframe.DataFrame{Err: err}
 	}
-	columns := []string{"hit", "move"}
+	grads := frame.Block{Values: slices.Concat(f.Grads...)}
+	for i := range f.Start {
+		grads.Names = append(grads.Names, fmt.Sprint("g", i+1))
+	}
+	run := Settings{Actions: true}.Run(w.Problem, w.Learner)
+	columns := slices.DeleteFunc(run.Names(), func(name string) bool { return name[0] != 'x' && name[0] != 'u' })
+	columns = append(columns, "hit", "move")
 	if len(f.Comparator) > 0 {
 		columns = append(columns, "regret")
 	}
-	var vectors []series.Series
-	for k, rows := range [][][]float64{f.Grads, f.Actions[:f.T], f.Comparator} {
-		for i := 0; len(rows) > 0 && i < len(f.Start); i++ {
-			column := make([]float64, f.T)
-			for t, v := range rows {
-				column[t] = v[i]
-			}
-			vectors = append(vectors, series.New(column, series.Float, fmt.Sprintf("%c%d", "gxu"[k], i+1)))
-		}
-	}
-	run := Run(w.Problem, w.Learner)
-	return run.Select("t").CBind(dataframe.New(vectors...)).CBind(run.Select(columns))
+	return run.Select("t").CBind(frame.Stack(grads)).CBind(run.Select(columns))
 }
 
 // String gives the verdict and the rounds, as text.
