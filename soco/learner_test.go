@@ -209,7 +209,7 @@ func TestBadLearners(t *testing.T) {
 		{soco.OMGD(0, eta), []string{"K must be at least 1"}},
 		{soco.OGD(soco.Rate{}), []string{"step size", "is 0"}},
 		{soco.OGD(soco.InvSqrt(math.NaN())), []string{"step size", "NaN"}},
-		{soco.OGD(soco.RateFunc(nil)), []string{"nil function"}},
+		{soco.OGD(soco.RateFunc(nil)), []string{"step size", "is 0"}},
 		{soco.OGD(soco.RateFunc(func(t int) float64 { return float64(3 - t) })), []string{"round 3: the step size"}},
 		{escape, []string{`"escape", round 2`, "outside the domain"}},
 		{stepper("nan", func(x []float64, _ *soco.Round) { x[0] = math.NaN() }), []string{"round 1", "not finite"}},

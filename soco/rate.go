@@ -22,15 +22,7 @@ func InvSqrt(c float64) Rate {
 }
 
 // RateFunc returns the rate η_t = eta(t), with t from 1.
-func RateFunc(eta func(t int) float64) Rate {
-	if eta == nil {
-		eta = func(int) float64 {
-			fail.Refuse("RateFunc has a nil function")
-			return 0
-		}
-	}
-	return Rate{schedule: eta}
-}
+func RateFunc(eta func(t int) float64) Rate { return Rate{schedule: eta} }
 
 // IsConstant reports whether the rate was made by [Constant].
 func (r Rate) IsConstant() bool { return r.schedule == nil }
