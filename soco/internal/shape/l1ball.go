@@ -12,14 +12,10 @@ type L1Ball struct {
 	Radius float64
 }
 
-func (b *L1Ball) Dim() int                  { return b.N }
-func (b *L1Ball) Diameter() float64         { return 2 * b.Radius }
-func (b *L1Ball) Contains(x []float64) bool { return floats.Norm(x, 1) <= b.Radius*(1+rounding) }
-
-func (b *L1Ball) Farthest(x []float64) float64 {
-	i := largestMagnitude(x)
-	return toVertex(x, i, -math.Copysign(b.Radius, x[i]))
-}
+func (b *L1Ball) Dim() int                     { return b.N }
+func (b *L1Ball) Diameter() float64            { return 2 * b.Radius }
+func (b *L1Ball) Farthest(x []float64) float64 { return toFarthestVertex(b, x) }
+func (b *L1Ball) Contains(x []float64) bool    { return floats.Norm(x, 1) <= b.Radius*(1+rounding) }
 
 func (b *L1Ball) Project(x []float64) {
 	if floats.Norm(x, 1) > b.Radius {
@@ -28,16 +24,11 @@ func (b *L1Ball) Project(x []float64) {
 }
 
 func (b *L1Ball) MinimizeLinear(dst, g []float64) {
-	i := largestMagnitude(g)
+	i := floats.MaxIdx(g)
+	if least := floats.MinIdx(g); -g[least] > g[i] {
+		i = least
+	}
 	vertex := -math.Copysign(b.Radius, g[i])
 	clear(dst)
 	dst[i] = vertex
-}
-
-func largestMagnitude(x []float64) int {
-	lo, hi := floats.MinIdx(x), floats.MaxIdx(x)
-	if -x[lo] > x[hi] {
-		return lo
-	}
-	return hi
 }

@@ -14,7 +14,7 @@ type Simplex struct{ N int }
 func (s *Simplex) Dim() int                     { return s.N }
 func (s *Simplex) Diameter() float64            { return math.Sqrt2 * float64(min(s.N-1, 1)) }
 func (s *Simplex) Project(x []float64)          { LowerToSum(x, 1, false) }
-func (s *Simplex) Farthest(x []float64) float64 { return toVertex(x, floats.MinIdx(x), 1) }
+func (s *Simplex) Farthest(x []float64) float64 { return toFarthestVertex(s, x) }
 
 func (s *Simplex) Contains(x []float64) bool {
 	return floats.Min(x) >= 0 && math.Abs(floats.Sum(x)-1) <= rounding
@@ -26,9 +26,11 @@ func (s *Simplex) MinimizeLinear(dst, g []float64) {
 	dst[i] = 1
 }
 
-// toVertex is the distance from x to the point that is height at i and zero elsewhere.
-func toVertex(x []float64, i int, height float64) float64 {
-	return math.Hypot(x[i]-height, math.Hypot(vec.Norm(x[:i]), vec.Norm(x[i+1:])))
+// toFarthestVertex is for a polytope whose vertices v have one norm, so that the farthest has the least ⟨x, v⟩.
+func toFarthestVertex(s LinearMinimizer, x []float64) float64 {
+	vertex := make([]float64, len(x))
+	s.MinimizeLinear(vertex, x)
+	return vec.Distance(x, vertex)
 }
 
 // LowerToSum replaces each xᵢ by max(xᵢ − θ, 0), with the θ at which they add up
