@@ -24,12 +24,12 @@ type Family struct {
 // that R = 1 and G = 1. The search also cuts the rounds into blocks, and the
 // comparator is the best point of each block.
 func FreeGradients(l Learner, rounds, dim int) Family {
-	if err := checkFamilySize(rounds, dim); err != nil {
-		return badFamily("FreeGradients %w", err)
+	if rounds < 1 || dim < 1 {
+		return badFamily("FreeGradients needs positive rounds and dimension, and has %d and %d", rounds, dim)
 	}
 	d := Ball(dim, 1)
 	// The vector has a gradient for each round, and then a mark for each. A mark above ½ ends a block.
-	return Family{rounds * (dim + 1), func(v []float64) (Problem, Learner) {
+	return Family{product(rounds, dim+1), func(v []float64) (Problem, Learner) {
 		p := Problem{Domain: d, G: 1, Losses: make([]Loss, rounds), Comparator: vec.Matrix(rounds, dim)}
 		sum, first := make([]float64, dim), 0 // of the block
 		for t, mark := range v[rounds*dim : rounds*(dim+1)] {
@@ -53,13 +53,13 @@ func FreeGradients(l Learner, rounds, dim int) Family {
 // starts, its velocity, and its jitter in each round, and may take it out of the
 // box. The comparator is the minimisers.
 func DriftingQuadratics(l Learner, rounds, dim int, kappa float64) Family {
-	if err := checkFamilySize(rounds, dim); err != nil {
-		return badFamily("DriftingQuadratics %w", err)
+	if rounds < 1 || dim < 1 {
+		return badFamily("DriftingQuadratics needs positive rounds and dimension, and has %d and %d", rounds, dim)
 	}
 	if !(kappa >= 1) || dim == 1 && kappa != 1 {
 		return badFamily("DriftingQuadratics needs κ ≥ 1, and 1 on a line, and has %g in dimension %d", kappa, dim)
 	}
-	return Family{1 + (2+rounds)*dim, func(v []float64) (Problem, Learner) {
+	return Family{1 + product(2+rounds, dim), func(v []float64) (Problem, Learner) {
 		d, h := Box(slices.Repeat([]float64{-2}, dim), slices.Repeat([]float64{2}, dim)), make([]float64, dim)
 		for i := range h {
 			h[i] = math.Pow(kappa, float64(i)/float64(max(dim-1, 1)))
@@ -77,16 +77,8 @@ func DriftingQuadratics(l Learner, rounds, dim int, kappa float64) Family {
 	}}
 }
 
-// checkFamilySize makes sure that Dim can be counted. Whether it fits in memory is for the search to say.
-func checkFamilySize(rounds, dim int) error {
-	switch {
-	case rounds < 1 || dim < 1:
-		return fmt.Errorf("needs positive rounds and dimension, and has %d and %d", rounds, dim)
-	case (float64(rounds)+2)*(float64(dim)+1) > math.MaxInt/2:
-		return fmt.Errorf("with %d rounds in dimension %d is too large: use fewer of either", rounds, dim)
-	}
-	return nil
-}
+// product is a·b, held short of overflow. The search refuses a family that is anywhere near so large.
+func product(a, b int) int { return int(min(float64(a)*float64(b), math.MaxInt/2)) }
 
 func badFamily(format string, args ...any) Family {
 	return Family{1, func([]float64) (Problem, Learner) { return Problem{Err: fmt.Errorf(format, args...)}, Learner{} }}

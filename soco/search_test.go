@@ -111,7 +111,7 @@ func TestSearchRefusals(t *testing.T) {
 		"positive Dim":       {},
 		"positive rounds":    soco.FreeGradients(ogd, 0, 1),
 		"too large to":       soco.DriftingQuadratics(ogd, 1e6, 1e9, 2),
-		"is too large: use":  soco.FreeGradients(ogd, 1e12, 1e12),
+		"use fewer rounds":   soco.FreeGradients(ogd, 1e12, 1e12),
 		"applied to no case": soco.FreeGradients(ogd, 2, 1),
 		"does not claim":     soco.FreeGradients(soco.SAder(), 2, 1),
 		"panic: mine":        {Dim: 1, Build: func([]float64) (soco.Problem, soco.Learner) { panic("mine") }},
