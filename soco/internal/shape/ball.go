@@ -22,13 +22,7 @@ func (b *Ball) Farthest(x []float64) float64 { return vec.Norm(x) + b.Radius }
 func (b *Ball) Diameter() float64            { return 2 * b.Radius }
 
 func (b *Ball) Contains(x []float64) bool {
-	var squares float64
-	if len(x) < vec.Short { // this runs in every round, and a call would cost as much as the sum
-		squares = vec.ShortDot(x, x)
-	} else {
-		squares = floats.Dot(x, x)
-	}
-	if vec.WellScaled(squares) {
+	if squares := vec.Dot(x, x); vec.WellScaled(squares) {
 		return squares <= b.Radius*b.Radius*(1+rounding)
 	}
 	return vec.Norm(x) <= b.Radius
