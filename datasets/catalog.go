@@ -10,13 +10,10 @@ import (
 	"compress/gzip"
 	_ "embed" // the real data
 	"fmt"
-	"io"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
-	"github.com/go-gota/gota/series"
 
 	"github.com/socolab/socolab/soco"
 )
@@ -100,41 +97,24 @@ func CloudLoad() dataframe.DataFrame { return Reader{}.Read(strings.NewReader(cl
 // Requests returns a log for [Cache]: the 336,776 flights of [Flights], a row each and in time order, with the
 // text columns time (the hour, in UTC), origin (3 airports) and destination (105). The flights stand in for
 // requests, and their destinations for the items asked for. Each call unpacks the log anew.
-func Requests() dataframe.DataFrame { return requests(func(_, _ string) bool { return true }) }
-
-// ShiftingRequests returns a log whose popular items change: the rows of [Requests] that leave from EWR in January,
-// JFK in February, LGA in March, and so on in turn, by UTC months. It has 6,487 distinct hours and 104 destinations.
-func ShiftingRequests() dataframe.DataFrame {
-	airports := []string{"EWR", "JFK", "LGA"}
-	return requests(func(hour, origin string) bool {
-		month, _ := strconv.Atoi(hour[5:7]) // of 2013-01-…
-		return origin == airports[(month-1)%len(airports)]
-	})
-}
-
-// requests returns the flights that pass the test.
-func requests(keep func(hour, origin string) bool) dataframe.DataFrame {
+func Requests() dataframe.DataFrame {
 	unpacked, err := gzip.NewReader(strings.NewReader(requestsGzip))
 	if err != nil {
 		return dataframe.DataFrame{Err: err}
 	}
-	text, err := io.ReadAll(unpacked)
-	if err != nil {
-		return dataframe.DataFrame{Err: err}
+	return dataframe.ReadCSV(unpacked, dataframe.DetectTypes(false))
+}
+
+// ShiftingRequests returns a log whose popular items change: the rows of [Requests] that leave from EWR in January,
+// JFK in February, LGA in March, and so on in turn, by UTC months. It has 6,487 distinct hours and 104 destinations.
+func ShiftingRequests() dataframe.DataFrame {
+	log, airports := Requests(), []string{"EWR", "JFK", "LGA"}
+	keep := make([]bool, log.Nrow())
+	for i := range keep {
+		month, _ := strconv.Atoi(log.Elem(i, 0).String()[5:7]) // of 2013-01-…
+		keep[i] = log.Elem(i, 1).String() == airports[(month-1)%len(airports)]
 	}
-	cells := strings.Fields(strings.ReplaceAll(string(text), ",", " ")) // no cell has a space or a quote
-	const width = 3
-	rows := slices.Collect(slices.Chunk(cells[width:], width))
-	rows = slices.DeleteFunc(rows, func(row []string) bool { return !keep(row[0], row[1]) })
-	var columns []series.Series
-	column := make([]string, len(rows))
-	for j, name := range cells[:width] {
-		for i, row := range rows {
-			column[i] = row[j]
-		}
-		columns = append(columns, series.New(column, series.String, name))
-	}
-	return dataframe.New(columns...)
+	return log.Subset(keep)
 }
 
 func failedf(format string, args ...any) soco.Problem {
