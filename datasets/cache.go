@@ -69,13 +69,8 @@ func (c Cache) Problem(log dataframe.DataFrame, time, item string) soco.Problem 
 	}
 	asked := [][]int{itemOf}
 	if time != "" {
-		roundOf, rounds, err := c.rounds(log, time)
-		if err != nil {
+		if asked, err = c.rounds(log, time, itemOf); err != nil {
 			return failedf("datasets.Cache cannot make rounds of the column %q: %w", time, err)
-		}
-		asked = make([][]int, rounds)
-		for row, t := range roundOf {
-			asked[t] = append(asked[t], itemOf[row])
 		}
 	}
 	if c.Batch > 0 {
@@ -146,11 +141,11 @@ func places(names []string) map[string]int {
 	return place
 }
 
-// rounds returns the round of each row, from 0, and how many there are.
-func (c Cache) rounds(log dataframe.DataFrame, time string) (roundOf []int, rounds int, err error) {
+// rounds groups the rows' items by their time, or period, in time order.
+func (c Cache) rounds(log dataframe.DataFrame, time string, itemOf []int) (asked [][]int, err error) {
 	texts, err := filled(log, time)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	readings, unread := table.Readings(texts, "", false)
 	if times := log.Col(time).Float(); (len(readings) == 0 || c.Unit > 0) && !floats.HasNaN(times) {
@@ -158,21 +153,18 @@ func (c Cache) rounds(log dataframe.DataFrame, time string) (roundOf []int, roun
 	} else if len(readings) == 0 {
 		err = fmt.Errorf("%.60q cannot be read as a time", texts[unread])
 	}
-	for k, reading := range readings {
+	for _, reading := range readings {
 		if reading.Wraps() {
-			return nil, 0, fmt.Errorf("times of day such as %q go back and forth, and have no date", texts[0])
+			return nil, fmt.Errorf("times of day such as %q go back and forth, and have no date", texts[0])
 		}
-		seconds := reading.At
-		for i := 0; i < len(seconds) && c.Period > 0; i++ { // in microseconds, to be exact
-			seconds[i] = math.Floor(math.Round(seconds[i]*1e6) / (float64(c.Period) / 1e3))
-		}
-		first := roundOf
-		if roundOf, rounds = ranks(seconds); k > 0 && !slices.Equal(roundOf, first) {
-			return nil, 0, errors.New(`its dates could have the day or the month first: ` +
+		grouped := c.group(reading.At, itemOf)
+		if asked != nil && !slices.EqualFunc(grouped, asked, slices.Equal) {
+			return nil, errors.New(`its dates could have the day or the month first: ` +
 				`load it with a Reader.TimeLayout such as "2/1/2006" or "1/2/2006"`)
 		}
+		asked = grouped
 	}
-	return roundOf, rounds, err
+	return asked, err
 }
 
 // toSeconds turns times that are numbers into seconds, where a Period makes that matter.
@@ -202,13 +194,18 @@ func (c Cache) toSeconds(times []float64) error {
 	return nil
 }
 
-// ranks returns each value's place among the distinct ones, in sorted order, and how many those are.
-func ranks(values []float64) (rankOf []int, distinct int) {
-	sorted, rankOf := slices.Compact(slices.Sorted(slices.Values(values))), make([]int, len(values))
-	for i, v := range values {
-		rankOf[i], _ = slices.BinarySearch(sorted, v)
+func (c Cache) group(seconds []float64, itemOf []int) (asked [][]int) {
+	byTime := map[float64][]int{}
+	for row, at := range seconds {
+		if c.Period > 0 { // in microseconds, to be exact
+			at = math.Floor(math.Round(at*1e6) / (float64(c.Period) / 1e3))
+		}
+		byTime[at] = append(byTime[at], itemOf[row])
 	}
-	return rankOf, len(sorted)
+	for _, at := range slices.Sorted(maps.Keys(byTime)) {
+		asked = append(asked, byTime[at])
+	}
+	return asked
 }
 
 // misses is the loss Σ r_i(1 − x_i). It lists only the items with r_i > 0.
