@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
-	"github.com/go-gota/gota/series"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/socolab/socolab/soco"
@@ -100,12 +99,8 @@ func numericRows(df dataframe.DataFrame, names ...string) ([][]float64, error) {
 			cell := df.Elem(i, j)
 			v := cell.Float()
 			if math.IsNaN(v) || math.IsInf(v, 0) {
-				hint := ""
-				if cell.Type() == series.String {
-					hint = ": datasets.Load reads numbers in more spellings than gota does"
-				}
-				return nil, fmt.Errorf("row %d of the column %q is %q, not a finite number%s",
-					i+1, names[k], cell, hint)
+				return nil, fmt.Errorf("row %d of the column %q is %q, not a finite number: datasets.Load reads "+
+					"more spellings than gota does, and can drop or fill a missing value", i+1, names[k], cell)
 			}
 			values[i*len(names)+k] = v
 		}
