@@ -18,7 +18,7 @@ func LazyAdversary(k, phases, rounds int, r, g float64) soco.Problem {
 		return failedf("datasets.LazyAdversary needs k ≥ 2, phases ≥ 1 and phases·k ≤ rounds, "+
 			"and has k = %d, %d phases and %d rounds", k, phases, rounds)
 	}
-	p, losses := onInterval("LazyAdversary", r, g, rounds)
+	p, losses := onInterval("LazyAdversary", r, g, 1, rounds)
 	for t := range p.Losses {
 		sign, u := 0, r
 		switch age := t % k; {
@@ -55,21 +55,12 @@ func RandomSigns(blocks, length int, r, g float64, seed int) soco.Problem {
 }
 
 // onInterval returns a problem with its rounds still to fill in, and the losses with the gradients −g, 0 and g.
-func onInterval(name string, r, g float64, sizes ...int) (p soco.Problem, losses [3]soco.Loss) {
-	if err := checkSize(name, 1, sizes...); err != nil {
-		return soco.Problem{Err: err}, losses
-	}
+func onInterval(name string, r, g float64, blocks, length int) (soco.Problem, []soco.Loss) {
 	if !(r > 0 && g > 0) || math.IsInf(r+g, 0) {
-		return failedf("datasets.%s needs r and g positive and finite, and has %g and %g", name, r, g), losses
+		return failedf("datasets.%s needs r and g positive and finite, and has %g and %g", name, r, g), nil
 	}
-	rounds := 1
-	for _, size := range sizes {
-		rounds *= size
-	}
-	for i := range losses {
-		losses[i] = soco.Linear([]float64{float64(i-1) * g})
-	}
-	p.Domain, p.G = soco.Ball(1, r), g
+	rounds, err := countRounds(name, 1, blocks, length)
+	p := soco.Problem{Domain: soco.Ball(1, r), G: g, Err: err}
 	p.Losses, p.Comparator = make([]soco.Loss, rounds), make([][]float64, rounds)
-	return p, losses
+	return p, []soco.Loss{soco.Linear([]float64{-g}), soco.Linear([]float64{0}), soco.Linear([]float64{g})}
 }

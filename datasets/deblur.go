@@ -65,7 +65,7 @@ func (d Deblurring) Problem(rounds int) soco.Problem {
 		return soco.Problem{Err: err}
 	}
 	n := d.Side * d.Side
-	if err := checkSize("Deblurring", 2*n, rounds); err != nil {
+	if _, err := countRounds("Deblurring", 2*n, 1, rounds); err != nil {
 		return soco.Problem{Err: err}
 	}
 	p := soco.Problem{Domain: soco.Box(make([]float64, n), slices.Repeat([]float64{1}, n))}

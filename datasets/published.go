@@ -16,21 +16,17 @@ import (
 
 const stretchDim = 5
 
-// checkSize refuses a number of rounds, the product of the sizes, that is not positive or would not fit in
+// countRounds returns stretches·length, or 0 and an error if either is not positive or the rounds would not fit in
 // memory. A round keeps about the given number of floats, besides the fixed cost of a loss and a comparator point.
-func checkSize(name string, floatsPerRound int, sizes ...int) error {
-	rounds := 1.0
-	for _, size := range sizes {
-		if size < 1 {
-			what := [...]string{1: "number of rounds", 2: "number of stretches, and a positive length"}[len(sizes)]
-			return fmt.Errorf("datasets.%s needs a positive %s, and was given %d", name, what, size)
-		}
-		rounds *= float64(size)
+func countRounds(name string, floatsPerRound, stretches, length int) (int, error) {
+	if size := min(stretches, length); size < 1 {
+		return 0, fmt.Errorf("datasets.%s needs a positive count of rounds or stretches, and was given %d", name, size)
 	}
+	rounds := float64(stretches) * float64(length)
 	if err := soco.CheckMemory(rounds * (48 + 8*float64(floatsPerRound))); err != nil {
-		return fmt.Errorf("datasets.%s cannot hold %.3g rounds, as %w: ask for fewer", name, rounds, err)
+		return 0, fmt.Errorf("datasets.%s cannot hold %.3g rounds, as %w: ask for fewer", name, rounds, err)
 	}
-	return nil
+	return stretches * length, nil
 }
 
 // Cycling returns the paper's example (i), on the unit ℓ1 ball: 12 gradients
@@ -57,10 +53,8 @@ func Zigzag(rounds int) soco.Problem {
 }
 
 func planar(name string, d soco.Domain, g float64, rounds int, gradient func(t int) []float64) soco.Problem {
-	if err := checkSize(name, 12, rounds); err != nil {
-		return soco.Problem{Err: err}
-	}
-	p := soco.Problem{Domain: d, G: g}
+	rounds, err := countRounds(name, 12, 1, rounds)
+	p := soco.Problem{Domain: d, G: g, Err: err}
 	for t := 1; t <= rounds; t++ {
 		p.Losses = append(p.Losses, soco.Linear(gradient(t)))
 	}
@@ -72,22 +66,20 @@ func planar(name string, d soco.Domain, g float64, rounds int, gradient func(t i
 // that flips in each stretch, and the comparator is ∓𝟙/√5. The seed, from 0 to 2³² − 1, selects the
 // draws of NumPy's RandomState. The paper plays Stochastic(15, 4000, 42) at the rate InvSqrt(√60).
 func Stochastic(stretches, length, seed int) soco.Problem {
-	return noisy(schedule{name: "Stochastic", stretches: stretches, length: length}, seed)
+	return schedule{name: "Stochastic", stretches: stretches, length: length, seed: seed}.noisy()
 }
 
 // Irregular is [Stochastic] with the length of each stretch drawn uniformly from length/2 to 3·length/2.
 // Tune on it rather than on Stochastic, where a k that divides the length forgets just in time for each flip.
 func Irregular(stretches, length, seed int) soco.Problem {
-	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	jitter := func() int { return random.IntN(length/2*2+1) - length/2 }
-	return noisy(schedule{"Irregular", stretches, length, jitter}, seed)
+	return schedule{name: "Irregular", stretches: stretches, length: length, spread: length / 2, seed: seed}.noisy()
 }
 
-func noisy(s schedule, seed int) soco.Problem {
-	if int64(seed) != int64(uint32(seed)) {
-		return failedf("datasets.%s needs a seed from 0 to 2³² − 1, and has %d", s.name, seed)
+func (s schedule) noisy() soco.Problem {
+	if int64(s.seed) != int64(uint32(s.seed)) {
+		return failedf("datasets.%s needs a seed from 0 to 2³² − 1, and has %d", s.name, s.seed)
 	}
-	normal := numpyNormal(seed)
+	normal := numpyNormal(s.seed)
 	return s.problem(soco.Ball(stretchDim, 1), 1/math.Sqrt(stretchDim), func(g []float64, sign float64, _ int) {
 		for i := range g {
 			g[i] = sign + math.Sqrt(10)*normal()
@@ -100,46 +92,46 @@ func noisy(s schedule, seed int) soco.Problem {
 // rounds are followed by 10 of the opposite gradient. The paper plays
 // Corrupted(10, 2000) at the rate InvSqrt(4).
 func Corrupted(stretches, length int) soco.Problem {
-	s := schedule{name: "Corrupted", stretches: stretches, length: length}
-	return s.problem(soco.L1Ball(stretchDim, 1), 1.0/stretchDim, func(g []float64, sign float64, age int) {
-		if age%110 >= 100 {
-			sign = -sign
-		}
-		setAll(g, sign/math.Sqrt(stretchDim))
-	})
+	return schedule{name: "Corrupted", stretches: stretches, length: length}.withBursts(10)
 }
 
 // Alternating returns the paper's worst case: stretches of the given length
 // on the unit ℓ1 ball of dimension 5, with the gradient ±𝟙/√5 and the comparator
 // ∓𝟙/5. The paper plays Alternating(5, 600) at the rate InvSqrt(√10).
 func Alternating(stretches, length int) soco.Problem {
-	s := schedule{name: "Alternating", stretches: stretches, length: length}
-	return s.problem(soco.L1Ball(stretchDim, 1), 1.0/stretchDim, func(g []float64, sign float64, _ int) {
-		setAll(g, sign/math.Sqrt(stretchDim))
+	return schedule{name: "Alternating", stretches: stretches, length: length}.withBursts(0)
+}
+
+// withBursts reverses the gradient for so many rounds after every 100 of a stretch.
+func (s schedule) withBursts(burst int) soco.Problem {
+	return s.problem(soco.L1Ball(stretchDim, 1), 1.0/stretchDim, func(g []float64, sign float64, age int) {
+		if age%(100+burst) >= 100 {
+			sign = -sign
+		}
+		for i := range g {
+			g[i] = sign / math.Sqrt(stretchDim)
+		}
 	})
 }
 
-// schedule says when the sign of a sequence flips.
+// schedule says when the sign of a sequence flips: after each stretch, whose length is drawn from length ± spread.
 type schedule struct {
-	name              string
-	stretches, length int
-	jitter            func() int // if it is set, what to add to the next stretch's length
+	name                            string
+	stretches, length, spread, seed int
 }
 
 // problem returns stretches of alternating sign, with the comparator −sign·level·𝟙. The function sets g
 // to the gradient of a round, of norm 1, from the sign of its stretch and its age in it.
 func (s schedule) problem(d soco.Domain, level float64, set func(g []float64, sign float64, age int)) soco.Problem {
-	if err := checkSize(s.name, 3*stretchDim, s.stretches, s.length); err != nil {
+	rounds, err := countRounds(s.name, 3*stretchDim, s.stretches, s.length)
+	if err != nil {
 		return soco.Problem{Err: err}
 	}
-	rounds := s.stretches * s.length
 	p := soco.Problem{Domain: d, G: 1, Losses: make([]soco.Loss, 0, rounds), Comparator: make([][]float64, 0, rounds)}
+	random := rand.New(rand.NewPCG(uint64(s.seed), 0))
 	g := make([]float64, stretchDim)
 	for stretch := range s.stretches {
-		sign, length := alternate(stretch), s.length
-		if s.jitter != nil {
-			length += s.jitter()
-		}
+		sign, length := alternate(stretch), s.length-s.spread+random.IntN(2*s.spread+1)
 		points := slices.Repeat([]float64{-sign * level}, length*stretchDim)
 		p.Comparator = slices.AppendSeq(p.Comparator, slices.Chunk(points, stretchDim))
 		for age := range length {
@@ -152,12 +144,6 @@ func (s schedule) problem(d soco.Domain, level float64, set func(g []float64, si
 
 // alternate is (−1)ⁿ.
 func alternate(n int) float64 { return float64(1 - 2*(n%2)) }
-
-func setAll(x []float64, v float64) {
-	for i := range x {
-		x[i] = v
-	}
-}
 
 // numpyNormal returns NumPy's legacy stream of normal draws: Marsaglia's polar method on MT19937.
 func numpyNormal(seed int) func() float64 {

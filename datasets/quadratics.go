@@ -30,7 +30,7 @@ type Quadratics struct {
 
 // Problem returns the given number of rounds, with the minimisers as the comparator.
 func (q Quadratics) Problem(rounds int) soco.Problem {
-	if err := checkSize("Quadratics", 20, rounds); err != nil {
+	if _, err := countRounds("Quadratics", 20, 1, rounds); err != nil {
 		return soco.Problem{Err: err}
 	}
 	kappa := cmp.Or(q.Kappa, 1)
