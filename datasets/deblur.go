@@ -60,12 +60,10 @@ func (d Deblurring) settled() (Deblurring, error) {
 // blurred view, and the comparator is the sharp views, which are the minimisers.
 func (d Deblurring) Problem(rounds int) soco.Problem {
 	d, err := d.settled()
-	pixels, decodeErr := scene()
-	if err = cmp.Or(err, decodeErr); err != nil {
-		return soco.Problem{Err: err}
-	}
 	n := d.Side * d.Side
-	if _, err := countRounds("Deblurring", 2*n, 1, rounds); err != nil {
+	_, sizeErr := countRounds("Deblurring", 2*n, 1, rounds)
+	pixels, decodeErr := scene()
+	if err = cmp.Or(err, sizeErr, decodeErr); err != nil {
 		return soco.Problem{Err: err}
 	}
 	p := soco.Problem{Domain: soco.Box(make([]float64, n), slices.Repeat([]float64{1}, n))}
