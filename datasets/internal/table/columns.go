@@ -127,11 +127,9 @@ func (t *table) treatMissing() error {
 	}
 	dropped := make([]bool, len(t.rows))
 	for _, c := range t.columns {
-		latest, series := map[string]int{}, ""
+		latest := map[string]int{}
 		for i, r := range t.rows {
-			if t.series != nil {
-				series = t.series[i]
-			}
+			series := t.label(r, t.stackedBy)
 			switch from, ok := latest[series]; {
 			case !c.isMissing(i):
 				latest[series] = i

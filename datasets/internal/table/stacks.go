@@ -38,9 +38,7 @@ func (t *table) refuseStacks() error {
 			return t.errorAt(t.rows[0], columns[0], "names one of several series that are stacked: set Reader.Series "+
 				"to %q for a column each, or name it in Reader.Text to keep every row", name)
 		}
-		for _, r := range t.rows {
-			t.series = append(t.series, t.label(r, columns))
-		}
+		t.stackedBy = columns
 		break
 	}
 	return nil

@@ -31,11 +31,11 @@ type table struct {
 	named  map[string][]int // the columns that go by each name, in lower case
 	marks  [2]int           // how many cells are numbers only with a decimal point, and only with a comma
 
-	time    int       // the column that tells the time, or −1
-	parts   []part    // further columns that complete it
-	at      []float64 // each row's time
-	series  []string  // each row's series, in a stack
-	columns []Column
+	time      int       // the column that tells the time, or −1
+	parts     []part    // further columns that complete it
+	at        []float64 // each row's time
+	stackedBy []int     // the columns that tell the series of a stack apart
+	columns   []Column
 }
 
 // Read returns the time column, if there is one, then the columns of text, and then those of numbers.
