@@ -14,7 +14,7 @@ func (t *table) dropFooter() error {
 	isSound := func(r record) bool { return !t.misplaces(r) && t.has(r, quantity, number, date) }
 	for i := end - 1; i > 0 && hasValues && !isSound(t.rows[i]); i-- {
 		r, above := t.rows[i], t.rows[i-1]
-		isText := t.width(r) > 0 && !t.has(r, quantity, number, date) && !t.isMissing(t.cell(r, 0))
+		isText := !t.has(r, quantity, number, date) && !t.isMissing(t.cell(r, 0))
 		isShort := r.fields() < len(t.kinds) || t.time >= 0 && t.width(r) < len(t.kinds)
 		isNote := isText && (t.isGap(above) && t.has(r, word, garbled) || isShort && t.misplaces(r))
 		isRule := isText && r.fields() < len(t.kinds) && !t.has(r, word, garbled) // such as ______
