@@ -95,6 +95,24 @@ func TestAverageOfProximalPoints(t *testing.T) {
 	near(t, "the ratio", worstCase(t, competitive(1, 1, 1), between(0.5)).Upper, worst, 1e-6)
 }
 
+// The values are those of CVXPY with Clarabel, on a programme with a gradient and a value at every point.
+// An average's worst loss is infinitely steep there, so that programme only comes near it.
+func TestSeveralProximalPointsInARound(t *testing.T) {
+	twice := seeing(func(x []float64, prox proxFunc) { copy(x, prox(prox(x, 2), 2)) })
+	thrice := seeing(func(x []float64, prox proxFunc) { copy(x, prox(prox(prox(x, 3), 3), 3)) })
+	average := seeing(func(x []float64, prox proxFunc) {
+		floats.Scale(0.5, floats.AddTo(x, prox(x, 0.25), prox(x, 2)))
+	})
+	for _, c := range []reference{
+		{competitive(1, 1, 1), twice, 1.2, sixDigits},
+		{competitive(1, 1, 3), twice, 1.837454, sixDigits},
+		{competitive(1, 1, 3), thrice, 2.006359, sixDigits},
+		{competitive(1, 1, 3), average, 1.78299, fourDecimals},
+	} {
+		c.run(t)
+	}
+}
+
 func TestInfiniteRatios(t *testing.T) {
 	damped := seeing(func(x []float64, prox proxFunc) {
 		floats.AddScaled(x, 0.5, floats.SubTo(slices.Clone(x), prox(x, 0), x))
