@@ -8,7 +8,6 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/socolab/socolab/soco"
 	"github.com/socolab/socolab/soco/internal/frame"
 	"github.com/socolab/socolab/soco/internal/parallel"
 	"github.com/socolab/socolab/soco/internal/progress"
@@ -47,7 +46,7 @@ func (r Rules) hold(entries []Entry) ([]*contestant, error) {
 		return nil, errors.New("no entry was given")
 	}
 	var field []*contestant
-	var all, chosen []*setting
+	var all []*setting
 	for i, e := range entries {
 		c, err := e.enter()
 		if err == nil && len(c.tried) > 1 && len(r.Train) == 0 {
@@ -58,52 +57,25 @@ func (r Rules) hold(entries []Entry) ([]*contestant, error) {
 		}
 		field, all = append(field, c), append(all, c.tried...)
 	}
-	const bytesPerRun = 40 // its score and its error
-	runs := len(all)*len(r.Train) + len(field)*len(r.Test)
-	if err := soco.CheckMemory(bytesPerRun * float64(runs)); err != nil {
-		return nil, fmt.Errorf("%d runs are too many, as %w: give the grids fewer values", runs, err)
-	}
-	task := progress.Start(runs)
+	task := progress.Start(len(all)*len(r.Train) + len(field)*len(r.Test))
 	defer task.Done()
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	for i, training := range r.playAll(all, "training", r.Train, 0, task) {
-		all[i].train = stat.Mean(training.measure, nil)
-	}
-	var names []string
-	for _, c := range field {
-		c.choose()
-		names, chosen = append(names, cmp.Or(c.Name, c.chosen.learner.Name)), append(chosen, c.chosen)
-	}
-	frame.Distinct(names)
-	for i, test := range r.playAll(chosen, "test", r.Test, r.Skip, task) {
-		field[i].Name, field[i].test = names[i], test
-	}
-	return field, nil
-}
-
-// playAll plays each setting that has not failed on each problem, and returns their scores. A setting that
-// fails gets its first error, in which stage names the problems, and an empty score, whose means are NaN.
-func (r Rules) playAll(all []*setting, stage string, problems []soco.Problem, skip int, task *progress.Task) []score {
-	n := len(problems)
-	scores, errs := make([]score, len(all)), make([]error, len(all)*n)
-	for i := range scores {
-		scores[i] = newScore(n)
-	}
-	_ = parallel.Do(len(errs), func(run int) error { // returning a failure would stop the other runs
-		defer task.Add(1)
-		if i, j := run/n, run%n; all[i].err == nil {
-			if err := r.play(all[i].learner, problems[j], skip, scores[i], j); err != nil {
-				errs[run] = fmt.Errorf("%s problem %d: %w", stage, j+1, err)
-			}
-		}
+	_ = parallel.Do(len(all), func(i int) error { // a setting keeps its own failure
+		all[i].train = stat.Mean(r.play(all[i], "training", r.Train, 0, task).measure, nil)
 		return nil
 	})
-	for i, s := range all {
-		if s.err = cmp.Or(s.err, cmp.Or(errs[i*n:(i+1)*n]...)); s.err != nil {
-			scores[i] = score{}
-		}
+	names := make([]string, len(field))
+	_ = parallel.Do(len(field), func(i int) error {
+		c := field[i]
+		c.choose()
+		c.test = r.play(c.chosen, "test", r.Test, r.Skip, task)
+		names[i] = cmp.Or(c.Name, c.chosen.learner.Name)
+		return nil
+	})
+	for i, name := range frame.Distinct(names) {
+		field[i].Name = name
 	}
-	return scores
+	return field, nil
 }

@@ -37,7 +37,7 @@ type contestant struct {
 	Entry
 	tried  []*setting
 	chosen *setting // the best in training, or the first if all failed
-	test   score    // empty if the chosen setting failed
+	test   score    // of the chosen setting
 }
 
 // enter builds the learner of each point of the grid. A failure of Build is that setting's alone.

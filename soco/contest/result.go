@@ -112,7 +112,8 @@ func table(field []*contestant) dataframe.DataFrame {
 		} else if len(failed) > 0 {
 			reason = fmt.Sprintf("at %v: %v", failed[0].Params, failed[0].err)
 		}
-		difference, margin := paired(c.test.measure, field[0].test.measure)
+		paired := floats.SubTo(make([]float64, len(c.test.measure)), c.test.measure, field[0].test.measure)
+		difference, margin := frame.Interval(paired)
 		rows[i] = []any{
 			c.Name, c.chosen.String(), c.chosen.train, stat.Mean(c.test.measure, nil),
 			difference, difference - margin, difference + margin,
@@ -123,12 +124,4 @@ func table(field []*contestant) dataframe.DataFrame {
 		"learner", "settings", "train", "test", "difference", "difference_lo", "difference_hi",
 		"edge", "test_hit", "test_move", "failed", "failure",
 	}, rows)
-}
-
-// paired returns the mean of a − b, and half the width of Student's 95% interval for it.
-func paired(a, b []float64) (mean, margin float64) {
-	if len(a) == 0 || len(b) == 0 {
-		return math.NaN(), math.NaN()
-	}
-	return frame.Interval(floats.SubTo(make([]float64, len(a)), a, b))
 }

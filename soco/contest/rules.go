@@ -8,10 +8,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/socolab/socolab/soco"
+	"github.com/socolab/socolab/soco/internal/parallel"
+	"github.com/socolab/socolab/soco/internal/progress"
 )
 
 // Rules say where the entries are tuned and judged, and by what.
@@ -43,31 +46,41 @@ func Split(p soco.Problem, rounds int) Rules {
 // totals are the columns of a run that add up over its rounds. Those after queries need a comparator.
 var totals = []string{"cum_hit", "cum_move", "cum_cost", "queries", "regret", "smoothed_regret", "net_regret"}
 
-// score is what one learner paid on each of some problems.
+// score is what one learner paid on each of some problems, or NaN where it did not finish.
 type score struct{ measure, hit, move []float64 }
 
-func newScore(problems int) score {
-	return score{make([]float64, problems), make([]float64, problems), make([]float64, problems)}
-}
-
-// play sets the score's i-th place to what the learner pays on p, after the first skip rounds.
-func (r Rules) play(l soco.Learner, p soco.Problem, skip int, dst score, i int) error {
-	run := soco.Settings{Every: cmp.Or(skip, len(p.Losses))}.Run(p, l)
-	switch {
-	case run.Err != nil:
-		return run.Err
-	case !slices.Contains(run.Names(), r.Measure):
-		return fmt.Errorf("%s needs a comparator: set Problem.Comparator, or measure cum_cost", r.Measure)
+// play returns what the setting pays on each problem, after the first skip rounds. A setting that
+// fails gets its first error, in which stage names the problems, and is not played again.
+func (r Rules) play(s *setting, stage string, problems []soco.Problem, skip int, task *progress.Task) score {
+	unknown := slices.Repeat([]float64{math.NaN()}, len(problems))
+	paid := score{unknown, slices.Clone(unknown), slices.Clone(unknown)}
+	if s.err != nil {
+		return paid
 	}
-	total := func(name string) float64 {
-		sums := run.Col(name).Float()
-		if skip == 0 {
-			return sums[0]
+	s.err = parallel.Do(len(problems), func(i int) error {
+		defer task.Add(1)
+		rounds := len(problems[i].Losses)
+		run := soco.Settings{Every: cmp.Or(max(skip, 0), rounds)}.Run(problems[i], s.learner)
+		switch {
+		case run.Err != nil:
+			return fmt.Errorf("%s problem %d: %w", stage, i+1, run.Err)
+		case !slices.Contains(run.Names(), r.Measure):
+			return fmt.Errorf("%s problem %d: %s needs a comparator: set Problem.Comparator, or measure cum_cost",
+				stage, i+1, r.Measure)
+		case skip < 0 || skip >= rounds:
+			return fmt.Errorf("%s problem %d has %d rounds, so Skip cannot be %d", stage, i+1, rounds, skip)
 		}
-		return sums[len(sums)-1] - sums[0]
-	}
-	dst.measure[i], dst.hit[i], dst.move[i] = total(r.Measure), total("cum_hit"), total("cum_move")
-	return nil
+		total := func(name string) float64 {
+			sums := run.Col(name).Float()
+			if skip == 0 {
+				return sums[0]
+			}
+			return sums[len(sums)-1] - sums[0]
+		}
+		paid.measure[i], paid.hit[i], paid.move[i] = total(r.Measure), total("cum_hit"), total("cum_move")
+		return nil
+	})
+	return paid
 }
 
 // check finds the faults of the rules themselves, which would otherwise be blamed on every entry.
@@ -82,15 +95,7 @@ func (r Rules) check() error {
 	idle := &setting{learner: soco.Learner{Name: "staying at the start", Start: func(soco.Setup) soco.Step {
 		return func([]float64, *soco.Round) {}
 	}}}
-	r.playAll([]*setting{idle}, "training", r.Train, 0, nil)
-	r.playAll([]*setting{idle}, "test", r.Test, 0, nil)
-	if idle.err != nil {
-		return idle.err
-	}
-	for i, p := range r.Test {
-		if r.Skip < 0 || r.Skip >= len(p.Losses) {
-			return fmt.Errorf("test problem %d has %d rounds, so Skip cannot be %d", i+1, len(p.Losses), r.Skip)
-		}
-	}
-	return nil
+	r.play(idle, "training", r.Train, 0, nil)
+	r.play(idle, "test", r.Test, r.Skip, nil)
+	return idle.err
 }
