@@ -24,7 +24,7 @@ func Blocking(k int, rate soco.Rate) soco.Learner {
 	return soco.Learner{
 		Name: fmt.Sprintf("blocking(k=%d)", k),
 		Start: func(s soco.Setup) soco.Step {
-			checkPhase(s, k)
+			checkRounds(s, "k", k)
 			sum := make([]float64, s.Domain.Dim())
 			return func(x []float64, r *soco.Round) {
 				eta := rate.At(r.Index()) // in every round, so that a bad rate is refused however long the phase
@@ -65,9 +65,9 @@ func blockingUpper(k int, rate soco.Rate) soco.Theorem {
 	}
 }
 
-func checkPhase(s soco.Setup, k int) {
-	if k < 1 {
-		s.Fail(fmt.Errorf("k must be at least 1, and is %d", k))
+func checkRounds(s soco.Setup, name string, rounds int) {
+	if rounds < 1 {
+		s.Fail(fmt.Errorf("%s must be at least 1, and is %d", name, rounds))
 	}
 }
 

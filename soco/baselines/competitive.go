@@ -16,12 +16,12 @@ const (
 		"with the movement cost λ|·|, "
 )
 
-// onSight returns the step of a learner that sees one loss ahead. It calls move to
-// turn x_{t−1} into x_t for the loss f_t, and stays put when no loss is shown.
-func onSight(move func(x []float64, f soco.Loss)) soco.Step {
+// onSight returns the step of a learner that looks ahead. It calls move to turn
+// x_{t−1} into x_t for the losses f_t, f_{t+1}, …, and stays put when none is shown.
+func onSight(move func(x []float64, ahead []soco.Loss)) soco.Step {
 	return func(x []float64, r *soco.Round) {
 		if ahead := r.Ahead(); len(ahead) > 0 {
-			move(x, ahead[0])
+			move(x, ahead)
 		}
 	}
 }

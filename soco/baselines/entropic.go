@@ -30,7 +30,7 @@ func KLazyEntropic(k int, rate soco.Rate, delta float64) soco.Learner {
 	return soco.Learner{
 		Name: fmt.Sprintf("k-lazy entropic(k=%d)", k),
 		Start: func(s soco.Setup) soco.Step {
-			checkPhase(s, k)
+			checkRounds(s, "k", k)
 			// The state is kept as logarithms, so that a share too small for a float64 can come back.
 			e, anchor := newEntropy(s, delta)
 			sum, logs := make([]float64, len(anchor)), make([]float64, len(anchor))

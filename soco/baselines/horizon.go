@@ -25,20 +25,16 @@ func RHC(window int) soco.Learner {
 	return soco.Learner{
 		Name: fmt.Sprintf("RHC(w=%d)", window), Lookahead: max(window, 0),
 		Start: func(s soco.Setup) soco.Step {
-			checkWindow(s, window)
+			checkRounds(s, "the window", window)
 			var rest [][]float64     // of the last plan
 			var expected []soco.Loss // the losses for which that is best
-			return func(x []float64, r *soco.Round) {
-				ahead := r.Ahead()
-				if len(ahead) == 0 {
-					return
-				}
+			return onSight(func(x []float64, ahead []soco.Loss) {
 				if !slices.EqualFunc(ahead, expected, sameLoss) { // with no news, a new plan would be the old one
 					rest = plan(s, x, ahead).Path
 				}
 				copy(x, rest[0])
 				rest, expected = rest[1:], ahead[1:]
-			}
+			})
 		},
 		Theorems: []soco.Theorem{{
 			Name: "rhc-optimal", Source: "the definition of the optimum", Measured: totalCost,
@@ -72,28 +68,26 @@ func AFHC(window int) soco.Learner {
 	return soco.Learner{
 		Name: fmt.Sprintf("AFHC(w=%d)", window), Lookahead: max(window, 0),
 		Start: func(s soco.Setup) soco.Step {
-			checkWindow(s, window)
-			first := planner{point: s.Start} // stands for all whose turn has not yet come
-			var others []planner             // in the order of their turns
-			return func(x []float64, r *soco.Round) {
-				ahead := r.Ahead()
-				if len(ahead) == 0 {
-					return
-				}
-				if r.Index() > 0 {
-					if len(others) < window {
-						others = append(others, first)
+			checkRounds(s, "the window", window)
+			// A planner is its last point and the rest of its plan. The first stands for all that await their turn.
+			planners, turn := [][][]float64{{s.Start}}, 0
+			return onSight(func(x []float64, ahead []soco.Loss) {
+				for j, path := range planners {
+					planners[j] = path[1:]
+					if len(planners[j]) == 0 {
+						planners[j] = plan(s, path[0], ahead).Path
 					}
-					others[(r.Index()-1)%window].rest = nil
 				}
-				clear(x)
-				if waiting := window - len(others); waiting > 0 {
-					floats.AddScaled(x, float64(waiting)/float64(window), first.advance(s, ahead))
+				waiting := window - len(planners)
+				floats.ScaleTo(x, float64(1+waiting)/float64(window), planners[0][0])
+				for _, path := range planners[1:] {
+					floats.AddScaled(x, 1/float64(window), path[0])
 				}
-				for j := range others {
-					floats.AddScaled(x, 1/float64(window), others[j].advance(s, ahead))
+				if turn = (turn + 1) % window; turn == len(planners) {
+					planners = append(planners, planners[0])
 				}
-			}
+				planners[turn] = planners[turn][:1] // so that it plans in the next round
+			})
 		},
 		Theorems: []soco.Theorem{{
 			Name: "afhc-upper", Source: "after Lin, Liu, Wierman and Andrew, 2012", Measured: totalCost,
@@ -107,27 +101,6 @@ func AFHC(window int) soco.Learner {
 				}
 			},
 		}},
-	}
-}
-
-// planner is one of AFHC's: its last point, and what is left of its plan.
-type planner struct {
-	point []float64
-	rest  [][]float64
-}
-
-// advance returns the planner's next point. It plans if it has no plan left.
-func (p *planner) advance(s soco.Setup, ahead []soco.Loss) []float64 {
-	if len(p.rest) == 0 {
-		p.rest = plan(s, p.point, ahead).Path
-	}
-	p.point, p.rest = p.rest[0], p.rest[1:]
-	return p.point
-}
-
-func checkWindow(s soco.Setup, window int) {
-	if window < 1 {
-		s.Fail(fmt.Errorf("the window must be at least 1, and is %d", window))
 	}
 }
 

@@ -27,8 +27,8 @@ func LCP() soco.Learner {
 			}
 			lo, hi := ends(s)
 			work := newWorkFunction(lo, hi, s.Start[0], s.Movement.Weight())
-			return onSight(func(x []float64, f soco.Loss) {
-				slope := newScalar(s, f).slope
+			return onSight(func(x []float64, ahead []soco.Loss) {
+				slope := slopeOf(s, ahead[0])
 				lower, upper := work.advance(slope)
 				// Every move is downhill in f_t, so one that is not comes from rounding in W.
 				if to := min(max(x[0], lower), upper); slope(math.Nextafter(x[0], to))*math.Copysign(1, to-x[0]) < 0 {

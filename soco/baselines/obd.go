@@ -49,16 +49,16 @@ func OBD(gamma float64) soco.Learner {
 // balanceOnLine walks downhill, and so needs no smoothness.
 func balanceOnLine(s soco.Setup, gamma float64) soco.Step {
 	lo, hi := ends(s)
-	return onSight(func(x []float64, loss soco.Loss) {
-		f := newScalar(s, loss)
+	return onSight(func(x []float64, ahead []soco.Loss) {
+		slope := slopeOf(s, ahead[0])
 		end, direction := hi, 1.0
-		if f.slope(x[0]) > 0 {
+		if slope(x[0]) > 0 {
 			end, direction = lo, -1
 		}
 		to := []float64{0}
 		x[0] = firstTrue(x[0], end, func(y float64) bool {
 			to[0] = y
-			return direction*f.slope(y) >= 0 || s.Movement.Cost(x, to) >= gamma*f.value(y)
+			return direction*slope(y) >= 0 || s.Movement.Cost(x, to) >= gamma*defined(s, "value", y, ahead[0].Value(to))
 		})
 	})
 }
@@ -69,7 +69,8 @@ func balanceInSpace(s soco.Setup, gamma float64) soco.Step {
 	const settled = 1e-12 // the relative change in the move at which a longer η leads no further
 	const halvings = 50   // which leave η a few floats of room
 	grad := make([]float64, s.Domain.Dim())
-	return onSight(func(x []float64, f soco.Loss) {
+	return onSight(func(x []float64, ahead []soco.Loss) {
+		f := ahead[0]
 		f.Grad(grad, x)
 		height, steepness := f.Value(x), floats.Norm(grad, 2)
 		if height <= 0 || steepness == 0 {

@@ -69,7 +69,7 @@ func ROBD(alpha float64) soco.Learner {
 
 // proximal plays the minimiser of the next loss plus (weight/2)‖· − x_t‖².
 func proximal(s soco.Setup, weight float64) soco.Step {
-	return onSight(func(x []float64, f soco.Loss) { copy(x, prox(s, f, x, weight)) })
+	return onSight(func(x []float64, ahead []soco.Loss) { copy(x, prox(s, ahead[0], x, weight)) })
 }
 
 // prox is [soco.Prox], and ends the run if that fails.

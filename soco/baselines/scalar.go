@@ -7,31 +7,22 @@ import (
 	"github.com/socolab/socolab/soco"
 )
 
-// scalar is a loss of one dimension, as a function of a number.
-type scalar struct {
-	loss    soco.Loss
-	fail    func(error)
-	x, grad [1]float64
+// slopeOf returns the derivative of a loss of one dimension, as a function of a number.
+func slopeOf(s soco.Setup, f soco.Loss) func(x float64) float64 {
+	at, grad := []float64{0}, []float64{0}
+	return func(x float64) float64 {
+		at[0], grad[0] = x, 0
+		f.Grad(grad, at)
+		return defined(s, "gradient", x, grad[0])
+	}
 }
 
-func newScalar(s soco.Setup, f soco.Loss) *scalar { return &scalar{loss: f, fail: s.Fail} }
-
-func (f *scalar) value(x float64) float64 {
-	f.x[0] = x
-	v := f.loss.Value(f.x[:])
-	if math.IsNaN(v) {
-		f.fail(fmt.Errorf("the loss ahead is NaN at %g, which is in the domain", x))
+// defined returns what a loss gave at x, and ends the run if that is NaN.
+func defined(s soco.Setup, what string, x, given float64) float64 {
+	if math.IsNaN(given) {
+		s.Fail(fmt.Errorf("the %s of the loss ahead is NaN at %g, which is in the domain", what, x))
 	}
-	return v
-}
-
-func (f *scalar) slope(x float64) float64 {
-	f.x[0], f.grad[0] = x, 0
-	f.loss.Grad(f.grad[:], f.x[:])
-	if math.IsNaN(f.grad[0]) {
-		f.fail(fmt.Errorf("the gradient of the loss ahead is NaN at %g, which is in the domain", x))
-	}
-	return f.grad[0]
+	return given
 }
 
 // ends returns the ends of a domain of one dimension.
