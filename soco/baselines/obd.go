@@ -57,8 +57,15 @@ func balanceOnLine(s soco.Setup, gamma float64) soco.Step {
 		}
 		to := []float64{0}
 		x[0] = firstTrue(x[0], end, func(y float64) bool {
+			if direction*slope(y) >= 0 {
+				return true
+			}
 			to[0] = y
-			return direction*slope(y) >= 0 || s.Movement.Cost(x, to) >= gamma*defined(s, "value", y, ahead[0].Value(to))
+			height := ahead[0].Value(to)
+			if math.IsNaN(height) {
+				s.Fail(fmt.Errorf("the loss ahead is NaN at %g, which is in the domain", y))
+			}
+			return s.Movement.Cost(x, to) >= gamma*height
 		})
 	})
 }

@@ -13,16 +13,11 @@ func slopeOf(s soco.Setup, f soco.Loss) func(x float64) float64 {
 	return func(x float64) float64 {
 		at[0], grad[0] = x, 0
 		f.Grad(grad, at)
-		return defined(s, "gradient", x, grad[0])
+		if math.IsNaN(grad[0]) {
+			s.Fail(fmt.Errorf("the gradient of the loss ahead is NaN at %g, which is in the domain", x))
+		}
+		return grad[0]
 	}
-}
-
-// defined returns what a loss gave at x, and ends the run if that is NaN.
-func defined(s soco.Setup, what string, x, given float64) float64 {
-	if math.IsNaN(given) {
-		s.Fail(fmt.Errorf("the %s of the loss ahead is NaN at %g, which is in the domain", what, x))
-	}
-	return given
 }
 
 // ends returns the ends of a domain of one dimension.
