@@ -11,25 +11,21 @@ func (l line) plus(factor float64, other line) line {
 	return line{l.offset + factor*other.offset, l.rise + factor*other.rise}
 }
 
-// piece is a line that holds from a point on, until the next piece begins.
+// piece is a line that holds between two points.
 type piece struct {
-	from float64
+	from, to float64
 	line
 }
 
 // linearPieces writes a function that never falls, and lies within ±limit on [lo, hi],
-// as a few lines. It returns nil if that cannot be done to within rounding.
-func linearPieces(f func(x float64) float64, lo, hi, limit float64) []piece {
+// as a few lines. It reports whether that can be done to within rounding.
+func linearPieces(f func(x float64) float64, lo, hi, limit float64) (pieces []piece, ok bool) {
 	const maxPieces, maxRising = 32, 3
 	const maxOffset = 1e7 // times the limit: a larger one would swamp the lines that it is added to
-	var pieces []piece
 	rising, last := 0, math.Nextafter(hi, lo)
-	for from := lo; len(pieces) < maxPieces; {
+	for from := lo; from < last; {
 		// f may take any value of a jump at the jump itself, so it is read only between them.
 		a, b := math.Nextafter(from, hi), last
-		if a > b {
-			return append(pieces, piece{from, line{offset: f(from)}})
-		}
 		fa, next := f(a), hi
 		if !isStraight(f, a, fa, b) {
 			next = firstTrue(a, b, func(x float64) bool { return !isStraight(f, a, fa, x) })
@@ -42,16 +38,13 @@ func linearPieces(f func(x float64) float64, lo, hi, limit float64) []piece {
 			rising++
 		}
 		tooSteepToAdd := !(math.Abs(chord.rise)*max(-lo, hi) <= maxOffset*limit)
-		if rising > maxRising || tooSteepToAdd {
-			return nil
+		if len(pieces) == maxPieces || rising > maxRising || tooSteepToAdd {
+			return nil, false
 		}
-		pieces = append(pieces, piece{from, chord})
-		if next == hi {
-			return pieces
-		}
+		pieces = append(pieces, piece{from, next, chord})
 		from = next
 	}
-	return nil
+	return pieces, true
 }
 
 // straightness is the relative departure from a line that is put down to rounding.
