@@ -1,7 +1,6 @@
 package baselines
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -41,14 +40,13 @@ func Blocking(k int, rate soco.Rate) soco.Learner {
 }
 
 func blockingUpper(k int, rate soco.Rate) soco.Theorem {
+	lazy := soco.KLazySharp(k, rate) // has the same assumptions and measure, and its steps are rounded alike
 	return soco.Theorem{
 		Name: "blocking-upper", Source: "derived in socolab, after Zinkevich",
 		Statement: "For convex losses with gradients of norm at most G, a constant step size η, phases of k ≤ T " +
 			"rounds and a movement cost of at most λ‖·‖, blocking has, against every comparator of path length P, " +
 			"smoothed regret ≤ R²/2η + ηT(kG²/2 + λG) + (R/η + ⌊k/2⌋G)P.",
-		Needs:    func(f soco.Facts) error { return cmp.Or(soco.NeedsConstant(rate), needsNorm(f.Movement)) },
-		Measured: smoothedRegret,
-		Rounding: soco.KLazySharp(k, rate).Rounding, // its steps are rounded as k-lazyGD's are
+		Needs: lazy.Needs, Measured: lazy.Measured, Rounding: lazy.Rounding,
 		Bound: func(f soco.Facts) soco.Terms {
 			eta, k, rounds, lambda := rate.At(1), min(k, f.T), float64(f.T), f.Movement.Weight()
 			if f.Movement == soco.L1(lambda) {
@@ -69,14 +67,4 @@ func checkRounds(s soco.Setup, name string, rounds int) {
 	if rounds < 1 {
 		s.Fail(fmt.Errorf("%s must be at least 1, and is %d", name, rounds))
 	}
-}
-
-func smoothedRegret(f soco.Facts) float64 { return f.Regret + f.Move }
-
-// needsNorm asks for a movement cost that is a multiple of the ℓ1 or the ℓ2 norm.
-func needsNorm(m soco.Movement) error {
-	if m != soco.L1(m.Weight()) && m != soco.L2(m.Weight()) {
-		return fmt.Errorf("needs an L1 or L2 movement cost, and the problem has %v", m)
-	}
-	return nil
 }

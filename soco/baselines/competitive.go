@@ -59,7 +59,10 @@ func needsLine(s soco.Setup) error {
 	if dim := s.Domain.Dim(); dim != 1 {
 		return fmt.Errorf("needs a domain of one dimension, and the problem's has %d", dim)
 	}
-	return needsNorm(s.Movement)
+	if m := s.Movement; m != soco.L1(m.Weight()) && m != soco.L2(m.Weight()) {
+		return fmt.Errorf("needs an L1 or L2 movement cost, and the problem has %v", m)
+	}
+	return nil
 }
 
 // needsCost asks for a movement cost of one kind, at any weight.

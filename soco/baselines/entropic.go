@@ -1,7 +1,6 @@
 package baselines
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -140,6 +139,7 @@ func (e entropy) fill(x, logs []float64, tau float64) (excess, mass float64) {
 }
 
 func entropicUpper(k int, rate soco.Rate, delta float64) soco.Theorem {
+	lazy := soco.KLazySharp(k, rate) // has the same measure, and its steps are rounded alike
 	return soco.Theorem{
 		Name: "entropic-upper", Source: "derived in socolab, after a remark of Mhaisen and Iosifidis",
 		Statement: "On a cache of size C, or the simplex with C = 1, in dimension d, take convex losses with " +
@@ -151,10 +151,9 @@ func entropicUpper(k int, rate soco.Rate, delta float64) soco.Theorem {
 			if delta == 0 && f.P > 0 {
 				return errors.New("needs δ > 0 against a comparator that moves")
 			}
-			return cmp.Or(soco.NeedsConstant(rate), needsNorm(f.Movement))
+			return lazy.Needs(f)
 		},
-		Measured: smoothedRegret,
-		Rounding: soco.KLazySharp(k, rate).Rounding, // its steps are rounded as k-lazyGD's are
+		Measured: lazy.Measured, Rounding: lazy.Rounding,
 		Bound: func(f soco.Facts) soco.Terms {
 			var g, path, farthest, tracking float64
 			for t, u := range f.Comparator {

@@ -239,7 +239,7 @@ func TestRivalsBoundsTermByTerm(t *testing.T) {
 	squared.Movement = soco.SquaredL2(1)
 	for want, row := range map[string]map[string]any{
 		"constant step": soco.Check(p, baselines.Blocking(2, soco.InvSqrt(1))).Maps()[0],
-		"L1 or L2":      soco.Check(squared, baselines.KLazyEntropic(2, rate, 1)).Maps()[0],
+		"L2 or L1":      soco.Check(squared, baselines.KLazyEntropic(2, rate, 1)).Maps()[0],
 		"δ > 0":         soco.Check(p, baselines.KLazyEntropic(2, rate, 0)).Maps()[0],
 	} {
 		if row["status"] != soco.NotApplicable || !strings.Contains(fmt.Sprint(row["reason"]), want) {
