@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-gota/gota/dataframe"
 	"gonum.org/v1/gonum/stat"
@@ -69,7 +70,8 @@ func (r Rules) hold(entries []Entry) ([]*contestant, error) {
 	names := make([]string, len(field))
 	_ = parallel.Do(len(field), func(i int) error {
 		c := field[i]
-		c.choose()
+		// cmp.Compare puts NaN lowest, so a setting that failed loses. Of equals, MaxFunc takes the first.
+		c.chosen = slices.MaxFunc(c.tried, func(a, b *setting) int { return cmp.Compare(-a.train, -b.train) })
 		c.test = r.play(c.chosen, "test", r.Test, r.Skip, task)
 		names[i] = cmp.Or(c.Name, c.chosen.learner.Name)
 		return nil

@@ -61,16 +61,6 @@ func (e Entry) enter() (*contestant, error) {
 	return c, err
 }
 
-// choose picks the setting that did best in training. Of equals, the first wins.
-func (c *contestant) choose() {
-	c.chosen = c.tried[0]
-	for _, s := range c.tried {
-		if s.err == nil && (c.chosen.err != nil || s.train < c.chosen.train) {
-			c.chosen = s
-		}
-	}
-}
-
 // edge names the parameters, of three values or more, that the setting has at their least or their greatest.
 func (e Entry) edge(s *setting) string {
 	var names []string
