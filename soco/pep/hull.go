@@ -36,8 +36,21 @@ const shortestNormal, leastCosine = 1e-15, 1e-14
 // of a face, and adds the point that lies farthest towards y from there, until none lies that way.
 func (h hull) Project(y []float64) {
 	face := hull{h.least(func(point []float64) float64 { return floats.Distance(y, point, 2) })}
-	weights, normal := face.nearestInSpan(y)
-	for range 10 * len(h) { // only rounding can make it cycle
+	weights := []float64{1}
+	for range 20 * len(h) { // only rounding can make it cycle
+		// Move the weights towards the aim. If one reaches 0 on the way, its point leaves the face.
+		aim, normal := face.nearestInSpan(y)
+		share, leaving := 1.0, -1
+		for i, w := range weights {
+			if aim[i] < 0 && w/(w-aim[i]) <= share {
+				share, leaving = w/(w-aim[i]), i
+			}
+		}
+		floats.AddScaled(weights, share, difference(aim, weights))
+		if leaving >= 0 {
+			face, weights = slices.Delete(face, leaving, leaving+1), slices.Delete(weights, leaving, leaving+1)
+			continue
+		}
 		height := func(point []float64) float64 { return floats.Dot(normal, difference(point, face[0])) }
 		next := h.least(func(point []float64) float64 { return -height(point) })
 		distance := floats.Norm(normal, 2)
@@ -46,22 +59,6 @@ func (h hull) Project(y []float64) {
 			break
 		}
 		face, weights = append(face, next), append(weights, 0)
-		for {
-			var aim []float64
-			aim, normal = face.nearestInSpan(y)
-			// Move the weights towards the aim. If one reaches 0 on the way, its point leaves the face.
-			share, leaving := 1.0, -1
-			for i, w := range weights {
-				if aim[i] < 0 && w/(w-aim[i]) <= share {
-					share, leaving = w/(w-aim[i]), i
-				}
-			}
-			floats.AddScaled(weights, share, difference(aim, weights))
-			if leaving < 0 {
-				break
-			}
-			face, weights = slices.Delete(face, leaving, leaving+1), slices.Delete(weights, leaving, leaving+1)
-		}
 	}
 	clear(y)
 	for i, point := range face {
