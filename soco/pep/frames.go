@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/socolab/socolab/soco/internal/frame"
+	"github.com/socolab/socolab/soco/internal/progress"
 	"github.com/socolab/socolab/soco/internal/sdp"
 )
 
@@ -96,10 +97,10 @@ func (p *programme) rounds() dataframe.DataFrame {
 }
 
 func (p *programme) proof() dataframe.DataFrame {
-	tick, done := showProgress(2 * sdp.Reweightings)
-	defer done()
+	task := progress.Start(2 * sdp.Reweightings * sdp.UsualIterations)
+	defer task.Done()
 	var rows [][]any
-	for i, multiplier := range p.SparseDual(p.solution, tick) {
+	for i, multiplier := range p.SparseDual(p.solution, task.Add) {
 		if multiplier > 0 {
 			rows = append(rows, []any{p.names[i], p.Constraints[i].Bound, multiplier})
 		}

@@ -100,9 +100,9 @@ func (p *programme) solve(build func(trace []event)) (w Worst, err error) {
 	if unbuilt != nil {
 		return w, unbuilt
 	}
-	tick, done := showProgress(1)
-	defer done()
-	p.solution = p.Solve(tick)
+	task := progress.Start(sdp.UsualIterations)
+	defer task.Done()
+	p.solution = p.Solve(task.Add)
 
 	// The worst problem is where a departure from the trace would matter most.
 	unknowns, answers := p.solution.Vectors, append(slices.Clip(p.answers), zero())
@@ -116,16 +116,10 @@ func (p *programme) solve(build func(trace []event)) (w Worst, err error) {
 	return w, nil
 }
 
-// showProgress shows the progress of a job that takes about the given number of solves.
-func showProgress(solves int) (tick, done func()) {
-	task := progress.Start(solves * sdp.UsualIterations)
-	return func() { task.Add(1) }, task.Done
-}
-
 // lowRank returns unknowns of few dimensions whose measure is all but the solution's.
 func (p *programme) lowRank(measure func(unknowns *mat.Dense) float64) *mat.Dense {
-	tick, done := showProgress(sdp.Reweightings)
-	defer done()
+	task := progress.Start(sdp.Reweightings * sdp.UsualIterations)
+	defer task.Done()
 	least := measure(p.solution.Vectors) * (1 - lowRankLoss)
-	return p.LowRank(p.solution, func(flat *mat.Dense) bool { return measure(flat) >= least }, tick)
+	return p.LowRank(p.solution, func(flat *mat.Dense) bool { return measure(flat) >= least }, task.Add)
 }

@@ -16,7 +16,7 @@ const Reweightings = 3
 
 // LowRank returns vectors that are good enough, in as few dimensions as it finds, and stops looking at two.
 // Failing all else, they are the solution's own. It is the log-det heuristic of Fazel, Hindi and Boyd (2003).
-func (p Programme) LowRank(s Solution, goodEnough func(vectors *mat.Dense) bool, tick func()) *mat.Dense {
+func (p Programme) LowRank(s Solution, goodEnough func(vectors *mat.Dense) bool, tick func(iterations int)) *mat.Dense {
 	const (
 		penalty = 2e-4 // as a share of the objective, of which about its square is lost
 		unused  = 0.01 // the squared length that an unused axis counts as having
@@ -65,7 +65,7 @@ func trim(vectors *mat.Dense) *mat.Dense {
 // SparseDual returns multipliers that prove the solution's Upper to within closeGap, with as many zeros as it finds.
 // Failing all else, they are the solution's own. It is the reweighted ℓ1 method of Candès, Wakin and Boyd (2008).
 // Every optimal vector must have a length of about 1 at most.
-func (p Programme) SparseDual(s Solution, tick func()) []float64 {
+func (p Programme) SparseDual(s Solution, tick func(iterations int)) []float64 {
 	const ( // each is a share of Upper
 		penalty = 1e-3
 		unused  = 1e-4 // what an unused constraint counts as contributing

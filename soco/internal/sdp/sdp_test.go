@@ -31,7 +31,7 @@ func checkBracket(t *testing.T, s Solution, want float64) {
 
 func TestOddCycles(t *testing.T) {
 	for _, n := range []int{3, 5, 21} {
-		checkBracket(t, maxCut(n).Solve(func() {}), float64(n)*(1+math.Cos(math.Pi/float64(n)))/2)
+		checkBracket(t, maxCut(n).Solve(func(int) {}), float64(n)*(1+math.Cos(math.Pi/float64(n)))/2)
 	}
 }
 
@@ -49,7 +49,7 @@ func TestLargestEigenvalue(t *testing.T) {
 		}
 		var eigen mat.EigenSym
 		eigen.Factorize(matrix, false)
-		s, want := p.Solve(func() {}), eigen.Values(nil)[n-1]
+		s, want := p.Solve(func(int) {}), eigen.Values(nil)[n-1]
 		checkBracket(t, s, want)
 		if math.Abs(s.Multipliers[0]-want) > 1e-7 {
 			t.Errorf("the multiplier is %g, want %g", s.Multipliers[0], want)
@@ -60,11 +60,11 @@ func TestLargestEigenvalue(t *testing.T) {
 func TestNoFalseBounds(t *testing.T) {
 	square := []Term{{1, basis(1, 0), basis(1, 0)}}
 	infeasible := Programme{1, square, []Constraint{{Terms: square, Bound: -1}}}
-	if s := infeasible.Solve(func() {}); !math.IsInf(s.Lower, -1) {
+	if s := infeasible.Solve(func(int) {}); !math.IsInf(s.Lower, -1) {
 		t.Errorf("an infeasible programme attains %g", s.Lower)
 	}
 	unbounded := Programme{1, square, []Constraint{{Terms: []Term{{-1, basis(1, 0), basis(1, 0)}}, Bound: 1}}}
-	if s := unbounded.Solve(func() {}); !math.IsInf(s.Upper, 1) {
+	if s := unbounded.Solve(func(int) {}); !math.IsInf(s.Upper, 1) {
 		t.Errorf("an unbounded programme is at most %g", s.Upper)
 	}
 }
@@ -117,7 +117,7 @@ func checkProof(t *testing.T, p Programme, multipliers []float64) (bound float64
 func TestLazyConstraints(t *testing.T) {
 	for _, n := range []int{3, 5, 9} {
 		p := withTriangles(maxCut(n))
-		s := p.Solve(func() {})
+		s := p.Solve(func(int) {})
 		bound, used := checkProof(t, p, s.Multipliers)
 		want := float64(n - 1)
 		if s.Lower > want || s.Upper < want || !s.within(closeGap) || math.Abs(bound-s.Upper) > 1e-9 {
@@ -133,7 +133,7 @@ func TestLazyConstraints(t *testing.T) {
 func TestSparseDual(t *testing.T) {
 	p := withTriangles(maxCut(5))
 	p.Objective = p.Constraints[0].Terms
-	if bound, used := checkProof(t, p, p.SparseDual(p.Solve(func() {}), func() {})); used != 1 || bound > 1+closeGap {
+	if bound, used := checkProof(t, p, p.SparseDual(p.Solve(func(int) {}), func(int) {})); used != 1 || bound > 1+closeGap {
 		t.Errorf("%d constraints prove %.12g", used, bound)
 	}
 }
@@ -142,15 +142,15 @@ func TestSparseDual(t *testing.T) {
 func TestLowRank(t *testing.T) {
 	p := maxCut(6)
 	p.Objective = p.Constraints[0].Terms
-	s := p.Solve(func() {})
+	s := p.Solve(func(int) {})
 	if dim := dimension(trim(s.Vectors)); dim != 6 {
 		t.Fatalf("the solution has dimension %d already", dim)
 	}
-	flat := p.LowRank(s, func(v *mat.Dense) bool { return mat.Norm(v.RowView(0), 2) > 1-1e-6 }, func() {})
+	flat := p.LowRank(s, func(v *mat.Dense) bool { return mat.Norm(v.RowView(0), 2) > 1-1e-6 }, func(int) {})
 	if dimension(flat) > 2 {
 		t.Errorf("it has dimension %d", dimension(flat))
 	}
-	if p.LowRank(s, func(*mat.Dense) bool { return false }, func() {}) != s.Vectors {
+	if p.LowRank(s, func(*mat.Dense) bool { return false }, func(int) {}) != s.Vectors {
 		t.Error("it returned vectors that are not good enough")
 	}
 }

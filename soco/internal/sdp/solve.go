@@ -24,7 +24,7 @@ const (
 //
 // An iteration costs the cube of the number of constraints, so it keeps a working set of them, to which it adds those
 // that the iterate breaks. A late addition can stall the method, which then starts again with the larger set.
-func (p Programme) Solve(tick func()) Solution {
+func (p Programme) Solve(tick func(iterations int)) Solution {
 	s := Solution{Vectors: mat.NewDense(1, 1, nil), Multipliers: make([]float64, len(p.Constraints))}
 	if !slices.ContainsFunc(p.Objective, func(t Term) bool { return t.size(p.Vectors) > 0 }) {
 		return s
@@ -45,7 +45,7 @@ func (p Programme) Solve(tick func()) Solution {
 func (s Solution) within(gap float64) bool { return (s.Upper-s.Lower)/math.Abs(s.Upper) <= gap }
 
 // iterate follows the central path from the identity, narrows the solution's bracket, and returns the working set.
-func (p Programme) iterate(s *Solution, working []int, tick func()) []int {
+func (p Programme) iterate(s *Solution, working []int, tick func(iterations int)) []int {
 	all, a := newOperator(p), newOperator(p.only(working))
 	at, gap, unit := startingPoint(a), math.Inf(1), all.scales[all.m]
 	var gram *mat.Dense
@@ -79,7 +79,7 @@ func (p Programme) iterate(s *Solution, working []int, tick func()) []int {
 		if !at.step(a) {
 			break
 		}
-		tick()
+		tick(1)
 	}
 	if gram != nil {
 		s.Vectors = factor(gram)
