@@ -196,6 +196,10 @@ func TestRefusals(t *testing.T) {
 		func(dst, x []float64) { dst[0] = -1 / math.Sqrt(0.25-x[0]) },
 	)
 	broken.Comparator = nil
+	valueless := soco.Problem{Domain: line.Domain, Losses: []soco.Loss{onLine(
+		func(x float64) float64 { return 9 + math.Sqrt(0.25-x) },
+		func(float64) float64 { return -1 },
+	)}}
 	for _, c := range []struct {
 		l    soco.Learner
 		p    soco.Problem
@@ -211,6 +215,7 @@ func TestRefusals(t *testing.T) {
 		{baselines.LCP(), bowls(soco.SquaredL2(1), 1), "L2 movement cost"},
 		{baselines.LCP(), broken, "is NaN at"},
 		{baselines.OBD(0.5), broken, "is NaN at"},
+		{baselines.OBD(0.5), valueless, "the loss ahead is NaN at"},
 	} {
 		if err := soco.Run(c.p, c.l).Err; err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v does not say %q", c.l.Name, err, c.want)

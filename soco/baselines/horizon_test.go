@@ -62,3 +62,18 @@ func TestPlannersBreakTiesByStandingStill(t *testing.T) {
 		}
 	}
 }
+
+// With no horizon, a player may be shown less than its window. On one bowl each planner goes halfway to the center.
+func TestAFHCPlansAgainWhenAPlanRunsOut(t *testing.T) {
+	p := bowls(soco.SquaredL2(1), 3, 0, 2, 1, -1, 0)
+	player, err := soco.NewPlayer(baselines.AFHC(3), soco.Setup{Domain: p.Domain, Movement: p.Movement}, p.Losses[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []float64{1.5, 0.75, 1.375, 1.1875, 0.09375} {
+		within(t, "the action", player.Action()[0], want, 3e-3)
+		if err := player.Tell(p.Losses[i], p.Losses[i+1]); err != nil {
+			t.Fatal(err)
+		}
+	}
+}

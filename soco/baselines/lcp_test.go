@@ -88,11 +88,14 @@ func TestLCPFollowsItsDefinition(t *testing.T) {
 }
 
 func TestOneDimensionalLearnersOnAPoint(t *testing.T) {
-	p := soco.Problem{Domain: soco.Box([]float64{2}, []float64{2}), Losses: []soco.Loss{vee(9, 0), vee(9, 5)}}
+	p := soco.Problem{Losses: []soco.Loss{vee(9, 0), vee(9, 5)}}
 	for _, l := range []soco.Learner{baselines.LCP(), baselines.OBD(0.5)} {
+		p.Domain = soco.Box([]float64{2}, []float64{2})
 		if got := paid(t, p, l); got != 18+27 {
 			t.Errorf("%s pays %g", l.Name, got)
 		}
+		p.Domain = soco.Box([]float64{2}, []float64{math.Nextafter(2, 3)}) // has no float inside it
+		within(t, l.Name+"'s cost", paid(t, p, l), 18+27, 1e-13)
 	}
 }
 
