@@ -133,7 +133,8 @@ func TestLazyConstraints(t *testing.T) {
 func TestSparseDual(t *testing.T) {
 	p := withTriangles(maxCut(5))
 	p.Objective = p.Constraints[0].Terms
-	if bound, used := checkProof(t, p, p.SparseDual(p.Solve(func(int) {}), func(int) {})); used != 1 || bound > 1+closeGap {
+	sparse := p.SparseDual(p.Solve(func(int) {}), func(int) {})
+	if bound, used := checkProof(t, p, sparse); used != 1 || bound > 1+closeGap {
 		t.Errorf("%d constraints prove %.12g", used, bound)
 	}
 }
