@@ -99,6 +99,22 @@ func TestOneDimensionalLearnersOnAPoint(t *testing.T) {
 	}
 }
 
+// The runner admits a start that rounding has put just outside the domain.
+func TestLCPFromJustOutsideTheDomain(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 0))
+	for trial := range 40 {
+		edge := []float64{-3, 4}[trial%2]
+		p := soco.Problem{Domain: soco.Box([]float64{-3}, []float64{4}), Start: []float64{edge * (1 + 1e-15)}}
+		for range 25 {
+			p.Losses = append(p.Losses, vee(random.ExpFloat64(), 4*random.NormFloat64()))
+		}
+		got, want := actions(t, p, baselines.LCP()), plainLCP(p.Losses, -3, 4, edge, 1)
+		if !floats.EqualApprox(got, want, 1e-8) {
+			t.Errorf("trial %d: LCP played %v, want %v", trial, got, want)
+		}
+	}
+}
+
 // awkward returns problems on which the work function forgets little or nothing.
 func awkward(shape string, rounds int) map[string]soco.Problem {
 	random := rand.New(rand.NewPCG(3, 0))

@@ -27,6 +27,7 @@ type curve struct {
 }
 
 func newWorkFunction(lo, hi, start, lambda float64) *workFunction {
+	start = min(max(start, lo), hi) // rounding may have put it outside, where no knot may be
 	w := &workFunction{lo: lo, hi: hi, lambda: lambda}
 	w.add(piece{lo, start, line{offset: -lambda}})
 	w.add(piece{start, hi, line{offset: lambda}})
