@@ -5,6 +5,7 @@ go 1.26
 tool github.com/socolab/socolab/soco/cmd/soco
 
 require (
+	al.essio.dev/pkg/shellescape v1.6.1
 	codeberg.org/go-fonts/dejavu v0.4.0
 	codeberg.org/go-fonts/latin-modern v0.4.0
 	github.com/KimMachineGun/automemlimit v1.0.2
@@ -12,6 +13,7 @@ require (
 	github.com/gofrs/flock v0.12.1
 	github.com/janpfeifer/gonb v0.11.4
 	github.com/landlock-lsm/go-landlock v0.10.1
+	github.com/prometheus/procfs v0.19.2
 	github.com/tidwall/btree v1.8.1
 	golang.org/x/image v0.30.0
 	golang.org/x/net v0.43.0

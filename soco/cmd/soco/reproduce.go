@@ -6,14 +6,16 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"github.com/socolab/socolab/soco/appendix"
 )
 
 func reproduce(args []string) error {
-	settings := appendix.Settings{Progress: os.Stderr, Command: "go tool soco reproduce " + asTyped(args)}
+	settings := appendix.Settings{
+		Progress: os.Stderr, Command: "go tool soco reproduce " + shellescape.QuoteCommand(args),
+	}
 	dir, list := flag.String("o", "", ""), flag.Bool("list", false, "")
 	flag.StringVar(&settings.Against, "against", "", "")
 	flag.Float64Var(&settings.Tolerance, "tolerance", 1e-6, "")
@@ -41,18 +43,4 @@ func reproduce(args []string) error {
 	}
 	log.Printf("open %s", filepath.Join(*dir, "report.html"))
 	return nil
-}
-
-var plainWord = regexp.MustCompile(`^[\w./=+-]+$`)
-
-// asTyped joins arguments so that a POSIX shell reads them back unchanged.
-func asTyped(args []string) string {
-	var words []string
-	for _, arg := range args {
-		if !plainWord.MatchString(arg) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		words = append(words, arg)
-	}
-	return strings.Join(words, " ")
 }

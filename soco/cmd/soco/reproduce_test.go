@@ -18,7 +18,7 @@ func TestReproduceTakesFlagsInAnyPlaceAndRecordsThem(t *testing.T) {
 		}
 	}
 	manifest, err := os.ReadFile(filepath.Join("ann's run", "manifest.json"))
-	const command = `"go tool soco reproduce -o 'ann'\\''s run' ogd-bound -against first -tolerance 0 example-ii"`
+	const command = `"go tool soco reproduce -o 'ann'\"'\"'s run' ogd-bound -against first -tolerance 0 example-ii"`
 	if err != nil || !strings.Contains(string(manifest), command) {
 		t.Errorf("the manifest lacks the command: %s, %v", manifest, err)
 	}

@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
+	"slices"
+
+	"github.com/prometheus/procfs"
 )
 
 // A run sets runMarker, and the kernel's spec copies it to kernelMarker. That picks out
@@ -66,14 +68,12 @@ func prepend(variable, dir string) string {
 // stopKernels kills what Jupyter's shutdown missed, such as a cell that ignores interrupts.
 // It needs Linux's /proc.
 func stopKernels(id string) {
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		variables, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "environ"))
-		if err != nil || !bytes.Contains(variables, []byte(kernelMarker+"="+id)) {
+	running, _ := procfs.AllProcs()
+	for _, p := range running {
+		if variables, _ := p.Environ(); !slices.Contains(variables, kernelMarker+"="+id) {
 			continue
 		}
-		if process, err := os.FindProcess(pid); err == nil {
+		if process, err := os.FindProcess(p.PID); err == nil {
 			_ = process.Kill() // it may have ended by itself
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"github.com/prometheus/procfs"
+
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
@@ -31,7 +33,7 @@ func Check(bytes float64) error {
 // room returns the most bytes that one request may take now.
 func room() float64 {
 	least := uint64(debug.SetMemoryLimit(-1)) // GOMEMLIMIT, or the largest int64
-	for _, source := range append(ulimits(), memlimit.FromSystem, memlimit.FromCgroup) {
+	for _, source := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup, ulimit} {
 		if limit, err := source(); err == nil { // an error means that it sets no limit
 			least = min(least, limit)
 		}
@@ -39,4 +41,14 @@ func room() float64 {
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
 	return share * max(float64(least)-float64(heap.HeapAlloc), 0)
+}
+
+// ulimit returns the lesser of Linux's ulimit -v and ulimit -d.
+func ulimit() (uint64, error) {
+	self, err := procfs.Self()
+	if err != nil {
+		return 0, err
+	}
+	limits, err := self.Limits()
+	return min(limits.AddressSpace, limits.DataSize), err
 }
