@@ -8,9 +8,7 @@ import (
 	htmltemplate "html/template"
 	"net/url"
 	"os"
-	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"text/template"
 
@@ -26,8 +24,12 @@ var templates embed.FS
 
 func stageReports(out *folder.Folder, m manifest, outcomes []outcome) error {
 	r := newReport(m, outcomes)
+	embedded := func(png string) (htmltemplate.URL, error) {
+		data, err := os.ReadFile(out.Staged(png))
+		return htmltemplate.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data)), err
+	}
 	html := htmltemplate.New(htmlName + ".tmpl").Funcs(htmltemplate.FuncMap{
-		"spans": spans, "readable": readable, "embedded": pictures{out}.embedded, "forPhone": pictures{out}.forPhone,
+		"spans": spans, "readable": readable, "embedded": embedded,
 	})
 	tex := template.New(latexName+".tmpl").Delims("<<", ">>").Funcs(template.FuncMap{
 		"spans": spans, "readable": readable, "tex": latex.Text, "tabulars": tabulars,
@@ -87,35 +89,4 @@ var unsafeInHref = regexp.MustCompile(`[^\w./:?=&%#+@,;~()*!'-]`)
 func hrefTarget(address string) string {
 	address = unsafeInHref.ReplaceAllStringFunc(address, url.QueryEscape)
 	return strings.NewReplacer("#", `\#`, "%", `\%`, "&", `\&`).Replace(address)
-}
-
-// pictures puts figures inside the page.
-type pictures struct{ *folder.Folder }
-
-// embedded returns a staged picture as an address that holds it.
-func (p pictures) embedded(name string) (htmltemplate.URL, error) {
-	data, err := os.ReadFile(p.Staged(name))
-	prefix := "data:image/" + strings.TrimPrefix(path.Ext(name), ".") + ";base64,"
-	return htmltemplate.URL(prefix + base64.StdEncoding.EncodeToString(data)), err
-}
-
-// forPhone draws a figure again as narrow pictures, a panel in each, whose text is legible on a small screen.
-func (p pictures) forPhone(figure Figure) (panels []htmltemplate.URL, err error) {
-	const scratch = "phone.gif"
-	perPanel := 1
-	if figure.Style.Overlay {
-		perPanel = len(figure.Y)
-	}
-	figure.Style.Hidden, figure.Style.Width, figure.Style.Height = true, 4, 0
-	for ys := range slices.Chunk(figure.Y, perPanel) {
-		if err := figure.Style.Lines(figure.Data, figure.X, ys...).Save(p.Staged(scratch)); err != nil {
-			return nil, err
-		}
-		picture, err := p.embedded(scratch)
-		if err != nil {
-			return nil, err
-		}
-		panels = append(panels, picture)
-	}
-	return panels, os.Remove(p.Staged(scratch))
 }
