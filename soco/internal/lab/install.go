@@ -33,7 +33,6 @@ func InstallKernel(ctx context.Context, source, prefix string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	in.prune()
 	if prefix != "" {
 		return dir, in.share(k, dir)
 	}

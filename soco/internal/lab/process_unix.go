@@ -4,8 +4,6 @@ package lab
 
 import (
 	"context"
-	"errors"
-	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -19,15 +17,6 @@ func command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = 10 * time.Second
 	return cmd
-}
-
-// tryLock takes a lock if it is free. The lock ends when the file is closed, or its holders die.
-func tryLock(file *os.File) (bool, error) {
-	err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return false, nil
-	}
-	return err == nil, err
 }
 
 var umask = syscall.Umask

@@ -30,9 +30,6 @@ var (
 // ErrUnavailable marks a program that is not on PATH and could not be installed.
 var ErrUnavailable = errors.New("not available")
 
-// folder names the program's private environment, which is made again when its packages change.
-func (p Program) folder() string { return p.environment + "-" + digest(p.packages...) }
-
 // find returns the program on PATH if it runs, or else a private copy.
 func (in *installer) find(p Program) (string, error) {
 	if path, err := exec.LookPath(p.command); err == nil {
@@ -42,7 +39,7 @@ func (in *installer) find(p Program) (string, error) {
 		}
 		log.Printf("passing over %s, as --version fails or shows one that will not do", path)
 	}
-	dir := filepath.Join(in.cache, p.folder())
+	dir := filepath.Join(in.cache, p.environment+"-"+digest(p.packages...)) // made again when its packages change
 	return filepath.Join(dir, "bin", p.command), once(dir, func() error { return in.install(p, dir) })
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 )
 
 // fakeTools makes a home folder, and a PATH that holds only the given shell scripts. They can log to $LOG.
@@ -139,31 +138,6 @@ func TestAnEnvironmentFollowsItsPackages(t *testing.T) {
 	}
 	if log() != "install\ninstall\n" {
 		t.Errorf("the log is %q", log())
-	}
-}
-
-func TestOnlyWhatIsOldAndUnusedIsPruned(t *testing.T) {
-	fakeTools(t, nil)
-	in, err := newInstaller(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer in.finish()
-	stays := map[string]bool{"tools-old": false, "tools-recent": true, "tools-reused": true, Nbgrader.folder(): true}
-	for name := range stays {
-		dir, used := filepath.Join(in.cache, name), time.Now().Add(-2*keepUnused)
-		err = errors.Join(err, writeFiles(dir, map[string]string{readyFile: ""}))
-		if name == "tools-recent" {
-			used = time.Now().Add(-keepUnused / 2)
-		}
-		err = errors.Join(err, os.Chtimes(dir, used, used))
-	}
-	err = errors.Join(err, once(filepath.Join(in.cache, "tools-reused"), nil))
-	in.prune()
-	for name, want := range stays {
-		if exists(filepath.Join(in.cache, name)) != want || err != nil {
-			t.Errorf("%s: want it to stay = %v: %v", name, want, err)
-		}
 	}
 }
 
