@@ -2,13 +2,11 @@ package appendix
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
+	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/socolab/socolab/soco/internal/frame"
@@ -167,44 +165,28 @@ func paragraphs(text string) (all []string) {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// readable writes a parameter for people, from its JSON: with no
-// quotes, to six digits, and with a long count as 1, 2, …, n.
+// readable writes a parameter for people: to six digits, and with only the ends of a long list.
 func readable(parameter any) string {
-	value, _ := json.Marshal(parameter) // it was checked before the run
-	var text string
-	var list []json.RawMessage
-	var fields map[string]json.RawMessage
-	switch {
-	case json.Unmarshal(value, &text) == nil:
-		return text
-	case json.Unmarshal(value, &list) == nil:
-		items, counts := make([]string, len(list)), len(list) > 5
-		for i, item := range list {
-			items[i] = nested(item)
-			counts = counts && items[i] == strconv.Itoa(i+1)
+	var items []string
+	switch v := reflect.Indirect(reflect.ValueOf(parameter)); v.Kind() {
+	case reflect.Invalid:
+		return ""
+	case reflect.Float64:
+		return frame.Number(v.Float(), 6)
+	case reflect.Slice, reflect.Array:
+		for _, item := range v.Seq2() {
+			items = append(items, readable(item.Interface()))
 		}
-		if counts {
-			return fmt.Sprintf("1, 2, …, %d", len(list))
+	case reflect.Map:
+		for name, item := range v.Seq2() {
+			items = append(items, fmt.Sprint(name, " = ", readable(item.Interface())))
 		}
-		return strings.Join(items, ", ")
-	case json.Unmarshal(value, &fields) == nil:
-		var items []string
-		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			items = append(items, name+" = "+nested(fields[name]))
-		}
-		return strings.Join(items, ", ")
+		slices.Sort(items)
+	default:
+		return fmt.Sprintf("%+v", v)
 	}
-	// A whole number, which may be a seed, keeps every digit.
-	if v, err := strconv.ParseFloat(string(value), 64); err == nil && v != math.Trunc(v) {
-		return frame.Number(v, 6)
+	if len(items) > 20 {
+		items = slices.Replace(items, 2, len(items)-1, "…")
 	}
-	return string(value)
-}
-
-// nested is [readable] for a value inside another.
-func nested(value json.RawMessage) string {
-	if value[0] == '[' || value[0] == '{' {
-		return "(" + readable(value) + ")"
-	}
-	return readable(value)
+	return "(" + strings.Join(items, ", ") + ")"
 }
