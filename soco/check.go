@@ -39,7 +39,7 @@ func Check(p Problem, learners ...Learner) dataframe.DataFrame {
 	var rows [][]any
 	seen := map[string]bool{}
 	for i, name := range distinctNames(learners) {
-		tr, err := newTrace(g, learners[i].Named(name), true, task)
+		tr, err := newTrace(g, learners[i].Named(name), task)
 		if err != nil {
 			return failed(err)
 		}

@@ -44,37 +44,23 @@ func asksAndStandsStill(p Problem, l Learner) bool {
 	return err == nil && (player.round.queries > 0 || l.Lookahead > 0)
 }
 
+// conformOn plays the learner again, in step with a third run that meets the losses in reverse.
 func conformOn(p Problem, l Learner) error {
-	g, err := newGame(p)
+	first, err := traceOne(p, l)
 	if err != nil {
 		return err
 	}
-	first, err := newTrace(g, l, false, nil)
-	if err != nil {
-		return err
-	}
-	repeat := func(breach string, meanwhile func(t int)) error {
-		player := newPlayer(l, g.setup)
-		return g.play(player, func() {
-			if !slices.Equal(player.x, first.actions[player.round.index]) {
-				fail.Refuse("%s", breach)
-			}
-			meanwhile(player.round.index)
-		})
-	}
-	const differs = "a second run differs from the first: keep all state, and any random source, inside Start"
-	if err := repeat(differs, func(int) {}); err != nil {
-		return err
-	}
-	reversed := *g
+	g, reversed := first.game, *first.game
 	reversed.Losses = slices.Clone(g.Losses)
 	slices.Reverse(reversed.Losses)
-	other := newPlayer(l, g.setup)
-	const shared = "a run changes when another goes on beside it: they share state, which belongs inside Start"
-	return repeat(shared, func(t int) {
-		if t == 0 {
+	player, other := newPlayer(l, g.setup), newPlayer(l, g.setup)
+	return g.play(player, func() {
+		switch t := player.round.index; {
+		case !slices.Equal(player.x, first.actions[t]):
+			fail.Refuse("a second run differs from the first: keep all state, and any random source, inside Start")
+		case t == 0:
 			other.begin(reversed.ahead(other))
-		} else {
+		default:
 			reversed.next(other)
 		}
 	})

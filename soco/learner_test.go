@@ -48,7 +48,7 @@ func TestConformCatchesEachBreach(t *testing.T) {
 	wantError(t, soco.Conform(descend("a", false, false, func() float64 { return 0.1 })), "outside the domain")
 	wantError(t, soco.Conform(descend("b", false, true, rand.Float64)), "second run differs")
 	wantError(t, soco.Conform(descend("c", false, true, counting)), "second run differs")
-	wantError(t, soco.Conform(descend("d", true, true, counting)), "share state")
+	wantError(t, soco.Conform(descend("d", true, true, counting)), "second run differs")
 }
 
 func TestConformCatchesAStepThatDoesNotChangeXInPlace(t *testing.T) {

@@ -16,21 +16,18 @@ type trace struct {
 	hits, moves, delta []float64
 }
 
-// newTrace plays the learner. A trace that is not for theorems holds only the actions.
-func newTrace(g *game, l Learner, forTheorems bool, task *progress.Task) (*trace, error) {
+// newTrace plays the learner.
+func newTrace(g *game, l Learner, task *progress.Task) (*trace, error) {
 	rounds := len(g.Losses)
 	if err := checkFits(roundVectors*vectorBytes(rounds, g.dim), "check fewer rounds"); err != nil {
 		return nil, err
 	}
-	tr := &trace{game: g, actions: vec.Matrix(rounds+1, g.dim)}
-	if forTheorems {
-		tr.grads = vec.Matrix(rounds, g.dim)
-	}
+	tr := &trace{game: g, actions: vec.Matrix(rounds+1, g.dim), grads: vec.Matrix(rounds, g.dim)}
 	p := newPlayer(l, g.setup)
 	return tr, g.play(p, func() {
 		t := p.round.index
 		copy(tr.actions[t], p.x)
-		if t == 0 || !forTheorems {
+		if t == 0 {
 			return
 		}
 		gradient(tr.grads[t-1], p.round.loss, p.round.played)
@@ -41,7 +38,7 @@ func newTrace(g *game, l Learner, forTheorems bool, task *progress.Task) (*trace
 	})
 }
 
-// traceOne plays a single learner for its theorems.
+// traceOne plays a single learner.
 func traceOne(p Problem, l Learner) (*trace, error) {
 	g, err := newGame(p)
 	if err != nil {
@@ -49,7 +46,7 @@ func traceOne(p Problem, l Learner) (*trace, error) {
 	}
 	task := progress.Start(len(g.Losses))
 	defer task.Done()
-	return newTrace(g, l, true, task)
+	return newTrace(g, l, task)
 }
 
 // checkReach guards the theorems against an R that a user set too low.
