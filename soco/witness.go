@@ -61,7 +61,7 @@ func (f Family) Simplify(w Witness, theorem string) (Witness, error) {
 	short := climb.Simplify(whole, func(kept []int) climb.Try[Witness] {
 		return Family{f.Dim, func(v []float64) (Problem, Learner) {
 			p, l := f.Build(v)
-			p.Losses, p.Comparator = climb.Pick(p.Losses, kept), climb.Pick(p.Comparator, kept)
+			p.Losses, p.Comparator = frame.Pick(p.Losses, kept), frame.Pick(p.Comparator, kept)
 			return p, l
 		}}.trying(theorem)
 	})

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/socolab/socolab/soco/internal/frame"
 )
 
 // scoring makes a Try whose case has the given size, and which finds any positive score.
@@ -75,9 +77,9 @@ func TestSimplifyFindsTheFewestRounds(t *testing.T) {
 	var kept []int
 	simple := Simplify(Trial[int]{Vector: slices.Repeat([]float64{0.37}, 10), Rounds: 10}, func(rounds []int) Try[int] {
 		kept = rounds
-		return scoring(len(rounds), 1, func(v []float64) float64 { return floats.Sum(Pick(v, rounds)) - 2.5 })
+		return scoring(len(rounds), 1, func(v []float64) float64 { return floats.Sum(frame.Pick(v, rounds)) - 2.5 })
 	})
-	if got := Pick(simple.Vector, kept); !slices.Equal(got, []float64{1, 1, 1}) || floats.Norm(simple.Vector, 1) != 3 {
+	if got := frame.Pick(simple.Vector, kept); !slices.Equal(got, []float64{1, 1, 1}) || floats.Norm(simple.Vector, 1) != 3 {
 		t.Error(simple.Vector, kept)
 	}
 }

@@ -81,13 +81,3 @@ func rounder(number float64, level int) (neighbours []float64) {
 	}
 	return neighbours
 }
-
-// Pick returns the listed entries, as far as there are any.
-func Pick[E any](all []E, kept []int) (picked []E) {
-	for _, i := range kept {
-		if i < len(all) {
-			picked = append(picked, all[i])
-		}
-	}
-	return picked
-}

@@ -117,11 +117,13 @@ func AllRows(df dataframe.DataFrame) []int {
 	return rows
 }
 
-// Pick returns the values at the given rows.
-func Pick(values []float64, rows []int) []float64 {
-	picked := make([]float64, len(rows))
-	for k, i := range rows {
-		picked[k] = values[i]
+// Pick returns the values at the given rows, as far as there are any.
+func Pick[T any](values []T, rows []int) []T {
+	picked := make([]T, 0, len(rows))
+	for _, i := range rows {
+		if i < len(values) {
+			picked = append(picked, values[i])
+		}
 	}
 	return picked
 }
