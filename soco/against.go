@@ -1,8 +1,6 @@
 package soco
 
 import (
-	"fmt"
-
 	"github.com/socolab/socolab/soco/internal/fail"
 )
 
@@ -13,55 +11,40 @@ import (
 // The result is an ordinary problem, on which [Run] replays the same game, and in which any other learner
 // meets the same losses. A failure is in the result's Err.
 func (p Problem) Against(l Learner, rounds int, adversary func(t int, x []float64) Loss) Problem {
-	if p.Err == nil {
-		p.Losses, p.Err = p.duel(l, rounds, adversary)
-	}
+	p.Err = fail.Attempt(func() { p.Losses = p.duel(l, rounds, adversary) })
 	return p
 }
 
-func (p Problem) duel(l Learner, rounds int, adversary func(int, []float64) Loss) ([]Loss, error) {
+func (p Problem) duel(l Learner, rounds int, adversary func(int, []float64) Loss) []Loss {
+	fail.Check(p.Err)
 	if rounds < 1 || adversary == nil {
-		return nil, fmt.Errorf("an adversary must not be nil, and needs at least one round, not %d", rounds)
+		fail.Refuse("an adversary must not be nil, and needs at least one round, not %d", rounds)
 	}
-	s, err := p.asSetup().settled()
-	if err != nil {
-		return nil, err
-	}
-	if err := checkFits(roundVectors*vectorBytes(rounds, len(s.Start)), "play it with a Player"); err != nil {
-		return nil, err
-	}
+	s := p.asSetup().settled()
+	checkFits(roundVectors*vectorBytes(rounds, len(s.Start)), "play it with a Player")
 	s.T, p.Losses = rounds, make([]Loss, rounds)
 	live, player := &game{Problem: p, dim: len(s.Start)}, newPlayer(l, s)
+
 	chosen, window := 0, min(l.Lookahead, rounds)
 	chooseUpTo := func(round int) {
 		for ; chosen < min(round, rounds); chosen++ {
-			err := fail.Attempt(func() { p.Losses[chosen] = checkLoss(adversary(chosen+1, player.Action()), live.dim) })
-			if err != nil {
-				fail.Refuse("the adversary's choice for round %d: %w", chosen+1, err)
-			}
+			choose := func() { p.Losses[chosen] = checkLoss(adversary(chosen+1, player.Action()), live.dim) }
+			fail.Within(choose, "the adversary's choice for round %d", chosen+1)
 		}
 	}
-	if err := player.attempt(func() { chooseUpTo(window) }); err != nil {
-		return nil, err
-	}
+	fail.Check(player.attempt(func() { chooseUpTo(window) }))
 	var first, replayed [2]float64 // the hitting and movement costs
-	err = live.play(player, func() {
+	live.play(player, func() {
 		first[0], first[1] = first[0]+player.round.hit, first[1]+player.move
 		chooseUpTo(player.round.index + 1 + window)
 	})
-	if err != nil {
-		return nil, err
-	}
 
-	g, err := newGame(p)
-	if err != nil {
-		return nil, err
-	}
+	g := newGame(p)
 	again := newPlayer(l, g.setup)
-	err = g.play(again, func() { replayed[0], replayed[1] = replayed[0]+again.round.hit, replayed[1]+again.move })
-	if err == nil && replayed != first {
-		err = fmt.Errorf("learner %q plays differently when the game is replayed: "+
+	g.play(again, func() { replayed[0], replayed[1] = replayed[0]+again.round.hit, replayed[1]+again.move })
+	if replayed != first {
+		fail.Refuse("learner %q plays differently when the game is replayed: "+
 			"keep its state inside Start, and have the adversary return losses that never change", l.Name)
 	}
-	return p.Losses, err
+	return p.Losses
 }

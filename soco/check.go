@@ -28,21 +28,17 @@ import (
 // A bound holds if it is met to within 1e-9 of the two sides. It is violated only if the excess also
 // passes 1e-12 of the costs behind them, and the theorem's own Rounding. For a negative bound the
 // ratio is 1 + (measured − bound)/|bound|, and for a bound of zero that holds it is 0.
-func Check(p Problem, learners ...Learner) dataframe.DataFrame {
-	g, err := newGame(p)
-	if err = cmp.Or(err, needLearners(learners)); err != nil {
-		return failed(err)
-	}
+func Check(p Problem, learners ...Learner) (df dataframe.DataFrame) {
+	defer fail.Catch(&df.Err, prefix)
+	g := newGame(p)
+	needLearners(learners)
 	task := progress.Start(len(learners) * len(g.Losses))
 	defer task.Done()
-	minimizers := sync.OnceValues(g.minimizers) // found only if a theorem wants them
+	minimizers := sync.OnceValue(g.minimizers) // found only if a theorem wants them
 	var rows [][]any
 	seen := map[string]bool{}
 	for i, name := range distinctNames(learners) {
-		tr, err := newTrace(g, learners[i].Named(name), task)
-		if err != nil {
-			return failed(err)
-		}
+		tr := newTrace(g, learners[i].Named(name), task)
 		add := func(theorem string, v verdict) {
 			row := []any{name, theorem, v.measured, v.bound, v.ratio, v.status, v.reason}
 			if text := fmt.Sprintf("%#v", row); !seen[text] { // a theorem that is claimed twice has one row
@@ -53,11 +49,7 @@ func Check(p Problem, learners ...Learner) dataframe.DataFrame {
 			add("", inapplicable("the learner claims no theorem"))
 		}
 		for _, th := range learners[i].Theorems {
-			verdicts, err := tr.judge(th, minimizers, len(g.Losses))
-			if err != nil {
-				return failed(fmt.Errorf("learner %q: %w", name, err))
-			}
-			add(th.Name, verdicts[0])
+			fail.Within(func() { add(th.Name, tr.judge(th, minimizers, len(g.Losses))[0]) }, "learner %q", name)
 		}
 	}
 	return frame.FromRows([]string{"learner", "theorem", "measured", "bound", "ratio", "status", "reason"}, rows)
@@ -71,13 +63,12 @@ func BoundCurve(p Problem, l Learner, theorem string) dataframe.DataFrame {
 }
 
 // BoundCurve is [BoundCurve] with these settings. A row takes time in proportion to its t.
-func (s Settings) BoundCurve(p Problem, l Learner, theorem string) dataframe.DataFrame {
-	if err := s.checkEvery(); err != nil {
-		return failed(err)
-	}
+func (s Settings) BoundCurve(p Problem, l Learner, theorem string) (df dataframe.DataFrame) {
+	defer fail.Catch(&df.Err, prefix)
+	s.checkEvery()
 	if l.Lookahead > 1 {
-		return failed(fmt.Errorf("learner %q plans beyond the round that it plays, "+
-			"so its theorems say nothing of the first t rounds: use Check", l.Name))
+		fail.Refuse("learner %q plans beyond the round that it plays, "+
+			"so its theorems say nothing of the first t rounds: use Check", l.Name)
 	}
 	var rounds []int
 	last := len(p.Losses)
@@ -86,14 +77,10 @@ func (s Settings) BoundCurve(p Problem, l Learner, theorem string) dataframe.Dat
 		rounds = append(rounds, t)
 	}
 	rounds = append(rounds, last)
-	verdicts, err := judgeOne(p, l, theorem, rounds...)
-	if err != nil {
-		return failed(err)
-	}
 	blocks := make([]frame.Block, len(rounds))
-	for i, v := range verdicts {
+	for i, v := range judgeOne(p, l, theorem, rounds...) {
 		if v.status == NotApplicable {
-			return failed(fmt.Errorf("learner %q: %s does not apply: %s", l.Name, theorem, v.reason))
+			fail.Refuse("learner %q: %s does not apply: %s", l.Name, theorem, v.reason)
 		}
 		blocks[i] = v.row(l.Name, rounds[i])
 	}
@@ -117,15 +104,10 @@ func (v verdict) row(learner string, t int) frame.Block {
 }
 
 // judgeOne plays the learner and judges its named theorem after each of the given rounds.
-func judgeOne(p Problem, l Learner, theorem string, rounds ...int) ([]verdict, error) {
+func judgeOne(p Problem, l Learner, theorem string, rounds ...int) []verdict {
 	th, unclaimed := l.claim(theorem)
-	if err := cmp.Or(p.Err, unclaimed); err != nil {
-		return nil, err
-	}
-	tr, err := traceOne(p, l)
-	if err != nil {
-		return nil, err
-	}
+	fail.Check(cmp.Or(p.Err, unclaimed))
+	tr := traceOne(p, l)
 	return tr.judge(th, tr.game.minimizers, rounds...)
 }
 
@@ -143,28 +125,19 @@ func (l Learner) claim(name string) (Theorem, error) {
 }
 
 // judge returns the theorem's verdict after each of the given rounds.
-func (tr *trace) judge(th Theorem, minimizers func() ([][]float64, error), rounds ...int) ([]verdict, error) {
+func (tr *trace) judge(th Theorem, minimizers func() [][]float64, rounds ...int) []verdict {
 	path := tr.game.Comparator
 	if th.StronglyConvex {
 		if unmet := needsStrongConvexity(tr.game.Losses); unmet != nil {
-			return []verdict{inapplicable(unmet.Error())}, nil
+			return []verdict{inapplicable(unmet.Error())}
 		}
-		var err error
-		if path, err = minimizers(); err != nil {
-			return nil, err
-		}
+		path = minimizers()
 	}
-	against, err := tr.game.newRival(path)
-	if err != nil {
-		return nil, err
-	}
-	verdicts := make([]verdict, len(rounds))
+	against, verdicts := tr.game.newRival(path), make([]verdict, len(rounds))
 	for i, t := range rounds {
-		if err := fail.Attempt(func() { verdicts[i] = th.judge(tr.facts(against, t)) }); err != nil {
-			return nil, fmt.Errorf("theorem %q: %w", th.Name, err)
-		}
+		fail.Within(func() { verdicts[i] = th.judge(tr.facts(against, t)) }, "theorem %q", th.Name)
 	}
-	return verdicts, nil
+	return verdicts
 }
 
 func needsStrongConvexity(losses []Loss) error {

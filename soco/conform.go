@@ -1,7 +1,6 @@
 package soco
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -11,18 +10,17 @@ import (
 // Conform tests that a learner keeps the rules: it stays in the domain, repeats itself exactly, shares no
 // state between runs, and moves at least once if it asks about the losses. It returns the first breach.
 // With no problems it uses small ones on several built-in domains.
-func Conform(l Learner, problems ...Problem) error {
+func Conform(l Learner, problems ...Problem) (err error) {
+	defer fail.Catch(&err, prefix)
 	if len(problems) == 0 {
 		problems = conformanceProblems()
 	}
 	for i, p := range problems {
-		if err := conformOn(p, l); err != nil {
-			return named(fmt.Errorf("conformance problem %d: %w", i+1, err))
-		}
+		fail.Within(func() { conformOn(p, l) }, "conformance problem %d", i+1)
 	}
 	if !slices.ContainsFunc(problems, func(p Problem) bool { return !asksAndStandsStill(p, l) }) {
-		return named(fmt.Errorf("learner %q asks about the losses and never moves. A step must change x in place, "+
-			"as floats.AddScaled(x, -eta, g) or copy(x, y) does: x = … only gives the name to another slice", l.Name))
+		fail.Refuse("learner %q asks about the losses and never moves. A step must change x in place, "+
+			"as floats.AddScaled(x, -eta, g) or copy(x, y) does: x = … only gives the name to another slice", l.Name)
 	}
 	return nil
 }
@@ -31,30 +29,26 @@ func Conform(l Learner, problems ...Problem) error {
 func asksAndStandsStill(p Problem, l Learner) bool {
 	const patience = 20_000 // rounds
 	p.Losses, p.Comparator, p.Forecast = slices.Repeat(p.Losses, 1+patience/len(p.Losses)), nil, nil
-	g, err := newGame(p)
-	if err != nil {
-		return false
-	}
+	g := newGame(p)
 	player := newPlayer(l, g.setup)
-	err = g.play(player, func() {
-		if !slices.Equal(player.x, g.Start) {
-			fail.Refuse("it moved")
-		}
+	err := fail.Attempt(func() {
+		g.play(player, func() {
+			if !slices.Equal(player.x, g.Start) {
+				fail.Refuse("it moved")
+			}
+		})
 	})
 	return err == nil && (player.round.queries > 0 || l.Lookahead > 0)
 }
 
 // conformOn plays the learner again, in step with a third run that meets the losses in reverse.
-func conformOn(p Problem, l Learner) error {
-	first, err := traceOne(p, l)
-	if err != nil {
-		return err
-	}
+func conformOn(p Problem, l Learner) {
+	first := traceOne(p, l)
 	g, reversed := first.game, *first.game
 	reversed.Losses = slices.Clone(g.Losses)
 	slices.Reverse(reversed.Losses)
 	player, other := newPlayer(l, g.setup), newPlayer(l, g.setup)
-	return g.play(player, func() {
+	g.play(player, func() {
 		switch t := player.round.index; {
 		case !slices.Equal(player.x, first.actions[t]):
 			fail.Refuse("a second run differs from the first: keep all state, and any random source, inside Start")

@@ -102,7 +102,7 @@ func CappedSimplex(dim int, capacity float64) Domain {
 // checkDomain returns the dimension of a domain that can be played on.
 func checkDomain(d Domain) int {
 	if bad, ok := d.(invalid); ok {
-		fail.Refuse("%w", bad.err)
+		fail.Check(bad.err)
 	}
 	dim := d.Dim()
 	if dim < 1 {

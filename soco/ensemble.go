@@ -121,9 +121,7 @@ func (m mixture) start(s Setup) Step {
 	for i, l := range m.experts {
 		experts[i] = newPlayer(l, own)
 		experts[i].subject = fmt.Sprintf("the action of expert %d (%s)", i+1, l.Name)
-		if err := fail.Attempt(func() { experts[i].begin(nil) }); err != nil {
-			fail.Refuse("expert %d (%s): %w", i+1, l.Name, err)
-		}
+		fail.Within(func() { experts[i].begin(nil) }, "expert %d (%s)", i+1, l.Name)
 		logWeights[i] = math.Log(m.prior[i])
 	}
 	vec.Softmax(weights, logWeights)

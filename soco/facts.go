@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/vec"
 )
 
@@ -47,16 +48,10 @@ const resolution = 1e-14
 
 // Measure plays the learner and returns the facts of the run. For the facts that
 // the theorems on strongly convex losses use, give it p.WithMinimizers().
-func Measure(p Problem, l Learner) (Facts, error) {
-	tr, err := traceOne(p, l)
-	if err != nil {
-		return Facts{}, named(err)
-	}
-	against, err := tr.game.newRival(p.Comparator)
-	if err != nil {
-		return Facts{}, named(err)
-	}
-	return tr.facts(against, len(p.Losses)), nil
+func Measure(p Problem, l Learner) (f Facts, err error) {
+	defer fail.Catch(&err, prefix)
+	tr := traceOne(p, l)
+	return tr.facts(tr.game.newRival(p.Comparator), len(p.Losses)), nil
 }
 
 // facts returns the facts of the first rounds.

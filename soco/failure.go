@@ -3,21 +3,12 @@ package soco
 import (
 	"fmt"
 
-	"github.com/go-gota/gota/dataframe"
-
 	"github.com/socolab/socolab/soco/internal/fail"
 )
 
-// failed is the frame of a call that failed.
-func failed(err error) dataframe.DataFrame { return dataframe.DataFrame{Err: named(err)} }
-
-// named marks an error as this package's, on its way out.
-func named(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("soco: %w", err)
-}
+// A learner's step has no room for an error, so within this package every failure is a refusal of package fail.
+// Each exported function catches it, and gives it this prefix. A Problem's Err gets that once the problem is used.
+const prefix = "soco: "
 
 // invalid stands for a domain or a loss whose constructor had a bad argument.
 type invalid struct {
@@ -30,6 +21,6 @@ func invalidf(dim int, format string, args ...any) invalid {
 }
 
 func (v invalid) Dim() int                { return v.dim }
-func (v invalid) Project([]float64)       { fail.Refuse("%w", v.err) }
+func (v invalid) Project([]float64)       { fail.Check(v.err) }
 func (v invalid) Value([]float64) float64 { panic(v.err) }
-func (v invalid) Grad(_, _ []float64)     { fail.Refuse("%w", v.err) }
+func (v invalid) Grad(_, _ []float64)     { fail.Check(v.err) }

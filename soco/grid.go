@@ -30,23 +30,22 @@ func Seeds(n int) []float64 {
 
 // Points lists every combination of values. The parameters are in the sorted order
 // of their names, and the last varies fastest. An empty grid has one point.
-func (g Grid) Points() ([]Params, error) {
+func (g Grid) Points() (points []Params, err error) {
+	defer fail.Catch(&err, "")
 	names, size := slices.Sorted(maps.Keys(g)), 1.0
 	for _, name := range names {
 		switch values := g[name]; {
 		case len(values) == 0:
-			return nil, fmt.Errorf("the parameter %q has no values: if they are seeds, ask Seeds for 1 to %d",
+			fail.Refuse("the parameter %q has no values: if they are seeds, ask Seeds for 1 to %d",
 				name, maxSeeds)
 		case name == "" || !vec.AllFinite(values):
-			return nil, fmt.Errorf("a parameter needs a name and finite values, and %q has %s", name, vec.Brief(values))
+			fail.Refuse("a parameter needs a name and finite values, and %q has %s", name, vec.Brief(values))
 		}
 		size *= float64(len(g[name]))
 	}
 	const bytesPerPoint = 1000 // with a row of results
-	if err := checkFits(size*bytesPerPoint, "give the grid fewer values"); err != nil {
-		return nil, err
-	}
-	points := make([]Params, int(size))
+	checkFits(size*bytesPerPoint, "give the grid fewer values")
+	points = make([]Params, int(size))
 	for i, values := range vec.Matrix(len(points), len(names)) {
 		points[i] = Params{names, values}
 		for j, name := range slices.Backward(names) {

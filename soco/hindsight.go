@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 	"github.com/socolab/socolab/soco/internal/progress"
 	"github.com/socolab/socolab/soco/internal/solver"
@@ -40,15 +41,15 @@ func BestComparator(p Problem, budget float64) (Solution, error) {
 }
 
 // Offline is [Offline] with these settings.
-func (s Settings) Offline(p Problem) (Solution, error) {
-	best, err := s.solve(p, p.Movement.coupling())
-	return best, advised(err)
+func (s Settings) Offline(p Problem) (best Solution, err error) {
+	defer fail.Catch(&err, prefix)
+	return advised(s.solve(p, p.Movement.coupling()))
 }
 
 // BestComparator is [BestComparator] with these settings.
-func (s Settings) BestComparator(p Problem, budget float64) (Solution, error) {
-	best, err := s.solve(p, solver.Budget(budget))
-	return best, advised(err)
+func (s Settings) BestComparator(p Problem, budget float64) (best Solution, err error) {
+	defer fail.Catch(&err, prefix)
+	return advised(s.solve(p, solver.Budget(budget)))
 }
 
 func (m Movement) coupling() solver.Coupling {
@@ -64,12 +65,9 @@ func (m Movement) coupling() solver.Coupling {
 // solve is bracket with a point of its own for each round.
 func (s Settings) solve(p Problem, c solver.Coupling) (Solution, error) {
 	p.Comparator = nil
-	g, err := newGame(p)
-	if err == nil && c == solver.Budget(0) {
-		err = checkFits(vectorBytes(len(g.Losses), g.dim), "use fewer rounds, or RegretCurve, which keeps no path")
-	}
-	if err != nil {
-		return Solution{}, err
+	g := newGame(p)
+	if c == solver.Budget(0) {
+		checkFits(vectorBytes(len(g.Losses), g.dim), "use fewer rounds, or RegretCurve, which keeps no path")
 	}
 	best, err := s.bracket(g, c)
 	if len(best.Path) == 1 {
@@ -89,7 +87,9 @@ func (s Settings) bracket(g *game, c solver.Coupling) (Solution, error) {
 			shown = done
 		}
 	}
-	fits := func(bytes float64) error { return checkFits(bytes, "use fewer rounds, or the best fixed point") }
+	fits := func(bytes float64) error {
+		return fail.Attempt(func() { checkFits(bytes, "use fewer rounds, or the best fixed point") })
+	}
 	limits := solver.Limits{Gap: s.Gap, Iterations: s.MaxIterations, Observe: observe, Fits: fits}
 	found, err := solver.Solve(g.posed(), c, limits)
 	return Solution{found.Path, found.Cost, found.Lower}, err
@@ -108,20 +108,23 @@ func (p Problem) WithBestComparator(budget float64) Problem {
 func (p Problem) WithOffline() Problem { return p.withBest(p.Movement.coupling(), "Offline") }
 
 func (p Problem) withBest(c solver.Coupling, method string) Problem {
-	best, err := Settings{}.solve(p, c)
-	if errors.Is(err, ErrStoppedShort) {
-		err = fmt.Errorf("%w: set Problem.Comparator to the Path from Settings.%s, with %s", err, method, remedy(err))
-	}
-	p.Comparator, p.Err = best.Path, err
+	p.Err = fail.Attempt(func() {
+		best, err := Settings{}.solve(p, c)
+		if p.Comparator = best.Path; errors.Is(err, ErrStoppedShort) {
+			fail.Refuse("%w: set Problem.Comparator to the Path from Settings.%s, with %s", err, method, remedy(err))
+		}
+		fail.Check(err)
+	})
 	return p
 }
 
-// advised names an error, and adds what the caller can do about a solver that stopped short.
-func advised(err error) error {
+// advised lets only a solver that stopped short return with an error, and adds what the caller can do about that.
+func advised(best Solution, err error) (Solution, error) {
 	if errors.Is(err, ErrStoppedShort) {
-		return fmt.Errorf("soco: %w: try %s", err, remedy(err))
+		return best, fmt.Errorf(prefix+"%w: try %s", err, remedy(err))
 	}
-	return named(err)
+	fail.Check(err)
+	return best, nil
 }
 
 func remedy(stoppedShort error) string {
@@ -139,23 +142,19 @@ func RegretCurve(p Problem, budgets []float64, learners ...Learner) dataframe.Da
 }
 
 // RegretCurve is [RegretCurve] with these settings.
-func (s Settings) RegretCurve(p Problem, budgets []float64, learners ...Learner) dataframe.DataFrame {
-	totals := Settings{Every: math.MaxInt}.Compare(p, learners...)
-	if totals.Err != nil {
-		return totals
-	}
+func (s Settings) RegretCurve(p Problem, budgets []float64, learners ...Learner) (df dataframe.DataFrame) {
+	defer fail.Catch(&df.Err, prefix)
+	g := newGame(p)
+	totals := Settings{Every: math.MaxInt}.compare(g, learners)
 	if len(budgets) == 0 {
-		return failed(errors.New("no budget was given"))
-	}
-	g, err := newGame(p)
-	if err != nil {
-		return failed(err)
+		fail.Refuse("no budget was given")
 	}
 	best := make([]Solution, len(budgets))
 	for j, budget := range budgets {
 		found, err := s.bracket(g, solver.Budget(budget))
 		if err != nil {
-			return dataframe.DataFrame{Err: advised(fmt.Errorf("budget %g: %w", budget, err))}
+			_, df.Err = advised(found, fmt.Errorf("budget %g: %w", budget, err))
+			return df
 		}
 		best[j] = Solution{Cost: found.Cost, Lower: found.Lower}
 	}
@@ -177,18 +176,16 @@ func CompetitiveRatio(p Problem, learners ...Learner) dataframe.DataFrame {
 }
 
 // CompetitiveRatio is [CompetitiveRatio] with these settings.
-func (s Settings) CompetitiveRatio(p Problem, learners ...Learner) dataframe.DataFrame {
-	totals := Settings{Every: math.MaxInt}.Compare(p, learners...)
-	if totals.Err != nil {
-		return totals
-	}
+func (s Settings) CompetitiveRatio(p Problem, learners ...Learner) (df dataframe.DataFrame) {
+	defer fail.Catch(&df.Err, prefix)
+	totals := Settings{Every: math.MaxInt}.compare(newGame(p), learners)
 	best, err := s.Offline(p)
 	if err != nil {
 		return dataframe.DataFrame{Err: err}
 	}
 	if best.Lower <= 0 {
-		return failed(fmt.Errorf("a competitive ratio needs a positive optimum, and it lies in [%g, %g]: "+
-			"compare net_regret on p.WithOffline() instead", best.Lower, best.Cost))
+		fail.Refuse("a competitive ratio needs a positive optimum, and it lies in [%g, %g]: "+
+			"compare net_regret on p.WithOffline() instead", best.Lower, best.Cost)
 	}
 	var rows [][]any
 	names := distinctNames(learners)

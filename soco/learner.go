@@ -2,8 +2,6 @@ package soco
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -63,41 +61,39 @@ type Setup struct {
 func (Setup) Fail(err error) { fail.Refuse("%w", err) }
 
 // settled checks the setup and fills in the defaults of Start, G and R.
-func (s Setup) settled() (Setup, error) {
+func (s Setup) settled() Setup {
 	switch {
 	case s.Domain == nil:
-		return s, errors.New("the Domain is nil")
+		fail.Refuse("the Domain is nil")
 	case !vec.NonNegative(s.Movement.Weight()):
-		return s, fmt.Errorf("the weight of the movement cost %v must be finite and not negative", s.Movement)
+		fail.Refuse("the weight of the movement cost %v must be finite and not negative", s.Movement)
 	case !vec.NonNegative(s.G) || !vec.NonNegative(s.R):
-		return s, fmt.Errorf("the bounds G and R must be finite and not negative, and are %g and %g", s.G, s.R)
+		fail.Refuse("the bounds G and R must be finite and not negative, and are %g and %g", s.G, s.R)
 	}
 	if _, unbounded := s.Domain.(Unbounded); unbounded && s.R != 0 {
-		return s, fmt.Errorf("the domain has no bound, so R cannot be %g: %s", s.R, boundTheDomain)
+		fail.Refuse("the domain has no bound, so R cannot be %g: %s", s.R, boundTheDomain)
 	}
 	s.G = cmp.Or(s.G, math.NaN())
-	err := fail.Attempt(func() {
-		domain := shape.Unwatched(s.Domain)
-		dim := checkDomain(domain)
-		s.Start = slices.Clone(s.Start)
-		if len(s.Start) == 0 {
-			s.Start = make([]float64, dim)
-			domain.Project(s.Start)
-		}
-		if len(s.Start) != dim {
-			fail.Refuse("the start has dimension %d, and the domain %d", len(s.Start), dim)
-		}
-		reach := math.NaN()
-		if b, ok := domain.(Bounded); ok {
-			reach = b.Farthest(s.Start)
-		}
-		s.R = cmp.Or(s.R, reach)
-		shape.NewFence(domain, s.R).Admit("the start", s.Start, make([]float64, dim))
-		if s.R < reach*(1-rounding) {
-			fail.Refuse("R is %g, but the domain reaches %g from the start: raise R, or leave it at 0", s.R, reach)
-		}
-	})
-	return s, err
+	domain := shape.Unwatched(s.Domain)
+	dim := checkDomain(domain)
+	s.Start = slices.Clone(s.Start)
+	if len(s.Start) == 0 {
+		s.Start = make([]float64, dim)
+		domain.Project(s.Start)
+	}
+	if len(s.Start) != dim {
+		fail.Refuse("the start has dimension %d, and the domain %d", len(s.Start), dim)
+	}
+	reach := math.NaN()
+	if b, ok := domain.(Bounded); ok {
+		reach = b.Farthest(s.Start)
+	}
+	s.R = cmp.Or(s.R, reach)
+	shape.NewFence(domain, s.R).Admit("the start", s.Start, make([]float64, dim))
+	if s.R < reach*(1-rounding) {
+		fail.Refuse("R is %g, but the domain reaches %g from the start: raise R, or leave it at 0", s.R, reach)
+	}
+	return s
 }
 
 // distinctNames returns the learners' names, numbering any that repeat.

@@ -3,6 +3,7 @@ package soco
 import (
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 )
 
@@ -20,13 +21,12 @@ func Mean(df dataframe.DataFrame, column string, by ...string) dataframe.DataFra
 }
 
 // Means is [Mean] for several columns.
-func Means(df dataframe.DataFrame, columns []string, by ...string) dataframe.DataFrame {
+func Means(df dataframe.DataFrame, columns []string, by ...string) (means dataframe.DataFrame) {
 	if df.Err != nil {
 		return df
 	}
+	defer fail.Catch(&means.Err, prefix)
 	means, err := frame.Means(df, columns, by)
-	if err != nil {
-		return failed(err)
-	}
+	fail.Check(err)
 	return means
 }

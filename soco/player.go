@@ -29,23 +29,18 @@ type Player struct {
 
 // NewPlayer starts the learner. Start, R and Movement default as in [Problem]. A G or T of 0 is
 // unknown. A learner that looks ahead is also given f_1, f_2, …, as many as its Lookahead.
-func NewPlayer(l Learner, s Setup, ahead ...Loss) (*Player, error) {
+func NewPlayer(l Learner, s Setup, ahead ...Loss) (_ *Player, err error) {
+	defer fail.Catch(&err, prefix)
 	if s.T < 0 {
-		return nil, named(fmt.Errorf("the horizon T must not be negative, and is %d", s.T))
+		fail.Refuse("the horizon T must not be negative, and is %d", s.T)
 	}
 	for _, bound := range []*float64{&s.G, &s.R} {
 		if math.IsNaN(*bound) { // as an outer learner was told it
 			*bound = 0
 		}
 	}
-	s, err := s.settled()
-	if err != nil {
-		return nil, named(err)
-	}
-	p := newPlayer(l, s)
-	if err := p.attempt(func() { p.begin(p.checkAhead(ahead, 0)) }); err != nil {
-		return nil, named(err)
-	}
+	p := newPlayer(l, s.settled())
+	fail.Check(p.attempt(func() { p.begin(p.checkAhead(ahead, 0)) }))
 	return p, nil
 }
 
@@ -94,6 +89,14 @@ func (p *Player) Tell(f Loss, ahead ...Loss) error {
 	return err
 }
 
+// named gives an error this package's prefix.
+func named(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf(prefix+"%w", err)
+}
+
 // checkAhead returns those of the losses that the learner may see after the given round.
 func (p *Player) checkAhead(ahead []Loss, played int) []Loss {
 	due := max(p.learner.Lookahead, 0)
@@ -107,9 +110,7 @@ func (p *Player) checkAhead(ahead []Loss, played int) []Loss {
 		fail.Refuse("it looks ahead, and needs the next %d losses where %d were given", due, len(ahead))
 	}
 	for i, f := range ahead[:due] {
-		if err := fail.Attempt(func() { value(checkLoss(f, len(p.x)), p.x) }); err != nil {
-			fail.Refuse("ahead, in round %d: %w", played+i+1, err)
-		}
+		fail.Within(func() { value(checkLoss(f, len(p.x)), p.x) }, "ahead, in round %d", played+i+1)
 	}
 	return slices.Clone(ahead[:due])
 }

@@ -1,9 +1,6 @@
 package soco
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/shape"
 	"github.com/socolab/socolab/soco/internal/vec"
@@ -42,24 +39,21 @@ type game struct {
 	dim     int
 }
 
-func newGame(p Problem) (*game, error) {
+func newGame(p Problem) *game {
+	fail.Check(p.Err)
 	switch {
-	case p.Err != nil:
-		return nil, p.Err
 	case p.Domain != nil && len(p.Losses) == 0:
-		return nil, errors.New("the problem has no losses")
+		fail.Refuse("the problem has no losses")
 	case len(p.Comparator) != 0 && len(p.Comparator) != len(p.Losses):
-		return nil, fmt.Errorf("the comparator has %d points for %d losses", len(p.Comparator), len(p.Losses))
+		fail.Refuse("the comparator has %d points for %d losses", len(p.Comparator), len(p.Losses))
 	}
 	p.Domain = shape.Unwatched(p.Domain)
-	s, err := p.asSetup().settled()
-	if err != nil {
-		return nil, err
-	}
+	s := p.asSetup().settled()
 	enclosed := s.enclosed()
 	p.Domain, p.Start, p.G, p.R = enclosed.Domain, s.Start, s.G, enclosed.R
 	g := &game{p, s, len(p.Start)}
-	return g, g.checkRounds()
+	g.checkRounds()
+	return g
 }
 
 func (p Problem) asSetup() Setup {
@@ -69,7 +63,7 @@ func (p Problem) asSetup() Setup {
 }
 
 // checkRounds checks each loss and comparator point.
-func (g *game) checkRounds() error {
+func (g *game) checkRounds() {
 	var t int
 	fence, scratch := shape.NewFence(g.setup.Domain, g.R), make([]float64, g.dim)
 	err := fail.Attempt(func() {
@@ -83,9 +77,8 @@ func (g *game) checkRounds() error {
 		}
 	})
 	if err != nil {
-		return fmt.Errorf("round %d: %w", t+1, err)
+		fail.Refuse("round %d: %w", t+1, err)
 	}
-	return nil
 }
 
 // checkLoss returns f, having checked what it says of itself.
@@ -94,7 +87,7 @@ func checkLoss(f Loss, dim int) Loss {
 	case nil:
 		fail.Refuse("the loss is nil")
 	case invalid:
-		fail.Refuse("%w", f.err)
+		fail.Check(f.err)
 	case interface{ Dim() int }:
 		if f.Dim() != dim {
 			fail.Refuse("the loss has dimension %d, and the domain %d", f.Dim(), dim)
@@ -109,15 +102,15 @@ func checkLoss(f Loss, dim int) Loss {
 }
 
 // play takes a new player through the game. It calls observe once x_1 is chosen, and after each round.
-func (g *game) play(p *Player, observe func()) error {
-	return p.attempt(func() {
+func (g *game) play(p *Player, observe func()) {
+	fail.Check(p.attempt(func() {
 		p.begin(g.ahead(p))
 		observe()
 		for range g.Losses {
 			g.next(p)
 			observe()
 		}
-	})
+	}))
 }
 
 // next plays the player's next round.
@@ -140,9 +133,7 @@ func (g *game) ahead(p *Player) []Loss {
 	forecasts := make([]Loss, len(future))
 	for i := range forecasts {
 		t := now + i + 1
-		if err := fail.Attempt(func() { forecasts[i] = checkLoss(g.Forecast(now, t), g.dim) }); err != nil {
-			fail.Refuse("the forecast of round %d: %w", t, err)
-		}
+		fail.Within(func() { forecasts[i] = checkLoss(g.Forecast(now, t), g.dim) }, "the forecast of round %d", t)
 	}
 	return forecasts
 }

@@ -26,7 +26,7 @@ type recorder struct {
 }
 
 // record plays a run. It refuses at once if the frame of the given number of runs like it would not fit.
-func (s Settings) record(g *game, l Learner, runs int, task *progress.Task) (frame.Block, error) {
+func (s Settings) record(g *game, l Learner, runs int, task *progress.Task) frame.Block {
 	s.Every = min(max(s.Every, 1), len(g.Losses))
 	r, setup := &recorder{settings: s, game: g, nextRow: s.Every}, g.setup.toldTo(l)
 	if s.Weights {
@@ -37,7 +37,7 @@ func (s Settings) record(g *game, l Learner, runs int, task *progress.Task) (fra
 	}
 	r.player = newPlayer(l, setup)
 	const stride = 1024 // rounds between reports
-	err := g.play(r.player, func() {
+	g.play(r.player, func() {
 		t := r.player.round.index
 		if t == 0 {
 			r.open(runs)
@@ -52,7 +52,7 @@ func (s Settings) record(g *game, l Learner, runs int, task *progress.Task) (fra
 		}
 	})
 	task.Add((len(g.Losses) + 1) % stride)
-	return r.block, err
+	return r.block
 }
 
 func (r *recorder) showWeights(weights []float64) {
@@ -80,9 +80,7 @@ func (r *recorder) open(runs int) {
 	add(s.Weights, "w", len(r.weights))
 	rows := (len(g.Losses)-1)/s.Every + 1
 	cells := float64(runs) * float64(rows) * float64(len(names)+1)
-	if err := checkFrameFits(cells, blockBytes+frameBytes, s.Every); err != nil {
-		fail.Refuse("%w", err)
-	}
+	checkFrameFits(cells, blockBytes+frameBytes, s.Every)
 	r.block = frame.Block{
 		Labels: []frame.Label{{Name: "learner", Value: r.player.learner.Name}},
 		Names:  names, Whole: []string{"t", "queries"}, Values: make([]float64, 0, rows*len(names)),

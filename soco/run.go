@@ -1,12 +1,11 @@
 package soco
 
 import (
-	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 	"github.com/socolab/socolab/soco/internal/progress"
 )
@@ -36,28 +35,27 @@ func Compare(p Problem, learners ...Learner) dataframe.DataFrame {
 func (s Settings) Run(p Problem, l Learner) dataframe.DataFrame { return s.Compare(p, l) }
 
 // Compare is [Compare] with these settings.
-func (s Settings) Compare(p Problem, learners ...Learner) dataframe.DataFrame {
-	g, err := newGame(p)
-	if err = cmp.Or(s.checkEvery(), err, needLearners(learners)); err != nil {
-		return failed(err)
-	}
+func (s Settings) Compare(p Problem, learners ...Learner) (df dataframe.DataFrame) {
+	defer fail.Catch(&df.Err, prefix)
+	s.checkEvery()
+	return s.compare(newGame(p), learners)
+}
+
+func (s Settings) compare(g *game, learners []Learner) dataframe.DataFrame {
+	needLearners(learners)
 	task := progress.Start(len(learners) * len(g.Losses))
 	defer task.Done()
 	blocks := make([]frame.Block, len(learners))
 	for i, name := range distinctNames(learners) {
-		blocks[i], err = s.record(g, learners[i].Named(name), answersFor(i, len(learners)), task)
-		if err != nil {
-			return failed(err)
-		}
+		blocks[i] = s.record(g, learners[i].Named(name), answersFor(i, len(learners)), task)
 	}
 	return stack(blocks, s.Every)
 }
 
-func needLearners(learners []Learner) error {
+func needLearners(learners []Learner) {
 	if len(learners) == 0 {
-		return errors.New("no learner was given")
+		fail.Refuse("no learner was given")
 	}
-	return nil
 }
 
 // stack makes the frame of several runs.
@@ -65,14 +63,12 @@ func stack(blocks []frame.Block, every int) dataframe.DataFrame {
 	var rows, columns int
 	for _, b := range blocks {
 		if slices.Contains(b.Names, "regret") != slices.Contains(blocks[0].Names, "regret") {
-			return failed(errors.New("some of the problems have a comparator and some have none"))
+			fail.Refuse("some of the problems have a comparator and some have none")
 		}
 		rows += len(b.Values) / len(b.Names)
 		columns = max(columns, len(b.Labels)+len(b.Names))
 	}
 	// The first run answered for the size of all, but those of a sweep may differ.
-	if err := checkFrameFits(float64(rows)*float64(columns), frameBytes, every); err != nil {
-		return failed(err)
-	}
+	checkFrameFits(float64(rows)*float64(columns), frameBytes, every)
 	return frame.Stack(blocks...)
 }

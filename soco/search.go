@@ -2,7 +2,6 @@ package soco
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -22,25 +21,23 @@ func WorstCase(family Family, theorem string) (Witness, error) {
 }
 
 // WorstCase is [WorstCase] with these settings.
-func (s Settings) WorstCase(family Family, theorem string) (Witness, error) {
+func (s Settings) WorstCase(family Family, theorem string) (w Witness, err error) {
+	defer fail.Catch(&err, prefix)
 	if family.Dim < 1 || family.Build == nil {
-		return Witness{}, named(errors.New("the family needs a positive Dim and a Build function"))
+		fail.Refuse("the family needs a positive Dim and a Build function")
 	}
 	best, err := climb.Search(family.Dim, cmp.Or(s.Trials, 200_000), s.Seed, family.trying(theorem))
-	return best.Case, named(err)
+	fail.Check(err)
+	return best.Case, nil
 }
 
 // trying returns a function that builds the family's case for a vector, and judges it.
 func (f Family) trying(theorem string) climb.Try[Witness] {
 	return func(v []float64) (t climb.Trial[Witness], err error) {
+		defer fail.Catch(&err, "")
 		w := Witness{Vector: v}
-		if err := fail.Attempt(func() { w.Problem, w.Learner = f.Build(slices.Clone(v)) }); err != nil {
-			return t, err
-		}
-		verdicts, err := judgeOne(w.Problem, w.Learner, theorem, len(w.Problem.Losses))
-		if err != nil {
-			return t, err
-		}
+		w.Problem, w.Learner = f.Build(slices.Clone(v))
+		verdicts := judgeOne(w.Problem, w.Learner, theorem, len(w.Problem.Losses))
 		w.Ratio, w.Violated = verdicts[0].ratio, verdicts[0].status == Violated
 		if verdicts[0].status == NotApplicable {
 			w.Ratio = math.Inf(-1)

@@ -1,6 +1,6 @@
 package soco
 
-import "fmt"
+import "github.com/socolab/socolab/soco/internal/fail"
 
 // Settings changes what a function records, or how hard it works. Each method with the zero
 // Settings is the function of the same name, and ignores the fields that it has no use for.
@@ -29,9 +29,8 @@ type Settings struct {
 	Seed int
 }
 
-func (s Settings) checkEvery() error {
+func (s Settings) checkEvery() {
 	if s.Every < 0 {
-		return fmt.Errorf("the setting Every must not be negative, and is %d", s.Every)
+		fail.Refuse("the setting Every must not be negative, and is %d", s.Every)
 	}
-	return nil
 }

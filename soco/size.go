@@ -15,11 +15,10 @@ import (
 func CheckMemory(bytes float64) error { return memory.Check(bytes) }
 
 // checkFits refuses a request for more bytes than there is room for, and says what to do.
-func checkFits(bytes float64, advice string) error {
+func checkFits(bytes float64, advice string) {
 	if err := memory.Check(bytes); err != nil {
-		return fmt.Errorf("the request is too large, as %w: %s", err, advice)
+		fail.Refuse("the request is too large, as %w: %s", err, advice)
 	}
-	return nil
 }
 
 // vectorBytes is the size of so many vectors, each with its slice.
@@ -30,19 +29,17 @@ const playerVectors, roundVectors = 9, 3
 
 // checkPlayersFit refuses more players, or a larger dimension, than there is room for.
 func checkPlayersFit(players, dim int) {
-	if err := checkFits(playerVectors*vectorBytes(players, dim), "use fewer dimensions, or fewer experts"); err != nil {
-		fail.Refuse("%w", err)
-	}
+	checkFits(playerVectors*vectorBytes(players, dim), "use fewer dimensions, or fewer experts")
 }
 
 // A cell takes these bytes in a frame.Block, and in a gota frame.
 const blockBytes, frameBytes = 8, 20
 
 // checkFrameFits is for a frame that keeps one round in every so many.
-func checkFrameFits(cells, bytesPerCell float64, every int) error {
+func checkFrameFits(cells, bytesPerCell float64, every int) {
 	const comfortable = 1e7 // cells
 	sparser := float64(max(every, 1)) * max(2, math.Ceil(cells/comfortable))
-	return checkFits(cells*bytesPerCell, fmt.Sprintf("keep fewer rows with Settings{Every: %.0f}", sparser))
+	checkFits(cells*bytesPerCell, fmt.Sprintf("keep fewer rows with Settings{Every: %.0f}", sparser))
 }
 
 // answersFor returns for how many runs the i-th of n checks that there is room: the first for all of them.

@@ -2,7 +2,6 @@ package soco
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -23,48 +22,37 @@ func Sweep(grid Grid, build func(a Params) (Problem, Learner)) dataframe.DataFra
 }
 
 // Sweep is [Sweep] with these settings.
-func (s Settings) Sweep(grid Grid, build func(a Params) (Problem, Learner)) dataframe.DataFrame {
+func (s Settings) Sweep(grid Grid, build func(a Params) (Problem, Learner)) (df dataframe.DataFrame) {
+	defer fail.Catch(&df.Err, prefix)
 	points, err := grid.Points()
-	if err = cmp.Or(err, s.checkEvery()); err != nil {
-		return failed(err)
-	}
+	fail.Check(err)
+	s.checkEvery()
 	if build == nil {
-		return failed(errors.New("the sweep's function is nil"))
+		fail.Refuse("the sweep's function is nil")
 	}
 	s.Every = cmp.Or(s.Every, math.MaxInt)
 	blocks := make([]frame.Block, len(points))
 	task := progress.Start(len(points))
 	defer task.Done()
-	err = parallel.Do(len(points), func(i int) (err error) {
+	fail.Check(parallel.Do(len(points), func(i int) error {
 		defer task.Add(1)
-		blocks[i], err = s.sweepPoint(points[i], build, answersFor(i, len(points)))
+		err := fail.Attempt(func() { blocks[i] = s.sweepPoint(points[i], build, answersFor(i, len(points))) })
 		if err != nil {
 			return fmt.Errorf("at %v: %w", points[i], err)
 		}
 		return nil
-	})
-	if err != nil {
-		return failed(err)
-	}
+	}))
 	return stack(blocks, s.Every)
 }
 
-func (s Settings) sweepPoint(a Params, build func(Params) (Problem, Learner), runs int) (frame.Block, error) {
-	var p Problem
-	var l Learner
-	if err := fail.Attempt(func() { p, l = build(a) }); err != nil {
-		return frame.Block{}, err
-	}
-	g, err := newGame(p)
-	if err != nil {
-		return frame.Block{}, err
-	}
-	block, err := s.record(g, l.Named(distinctNames([]Learner{l})[0]), runs, nil)
+func (s Settings) sweepPoint(a Params, build func(Params) (Problem, Learner), runs int) frame.Block {
+	p, l := build(a)
+	block := s.record(newGame(p), l.Named(distinctNames([]Learner{l})[0]), runs, nil)
 	for i, name := range a.names {
 		if name == "learner" || slices.Contains(block.Names, name) {
-			return block, fmt.Errorf("the parameter %q has the name of a run's column: rename it", name)
+			fail.Refuse("the parameter %q has the name of a run's column: rename it", name)
 		}
 		block.Labels = slices.Insert(block.Labels, i, frame.Label{Name: name, Value: a.values[i]})
 	}
-	return block, err
+	return block
 }

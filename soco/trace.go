@@ -1,8 +1,6 @@
 package soco
 
 import (
-	"fmt"
-
 	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/progress"
 	"github.com/socolab/socolab/soco/internal/shape"
@@ -17,14 +15,12 @@ type trace struct {
 }
 
 // newTrace plays the learner.
-func newTrace(g *game, l Learner, task *progress.Task) (*trace, error) {
+func newTrace(g *game, l Learner, task *progress.Task) *trace {
 	rounds := len(g.Losses)
-	if err := checkFits(roundVectors*vectorBytes(rounds, g.dim), "check fewer rounds"); err != nil {
-		return nil, err
-	}
+	checkFits(roundVectors*vectorBytes(rounds, g.dim), "check fewer rounds")
 	tr := &trace{game: g, actions: vec.Matrix(rounds+1, g.dim), grads: vec.Matrix(rounds, g.dim)}
 	p := newPlayer(l, g.setup)
-	return tr, g.play(p, func() {
+	g.play(p, func() {
 		t := p.round.index
 		copy(tr.actions[t], p.x)
 		if t == 0 {
@@ -36,14 +32,12 @@ func newTrace(g *game, l Learner, task *progress.Task) (*trace, error) {
 		g.checkReach(p.x)
 		task.Add(1)
 	})
+	return tr
 }
 
 // traceOne plays a single learner.
-func traceOne(p Problem, l Learner) (*trace, error) {
-	g, err := newGame(p)
-	if err != nil {
-		return nil, err
-	}
+func traceOne(p Problem, l Learner) *trace {
+	g := newGame(p)
 	task := progress.Start(len(g.Losses))
 	defer task.Done()
 	return newTrace(g, l, task)
@@ -62,7 +56,7 @@ type rival struct {
 	hits, squaredGrads []float64
 }
 
-func (g *game) newRival(path [][]float64) (rival, error) {
+func (g *game) newRival(path [][]float64) rival {
 	r := rival{path, make([]float64, len(path)), make([]float64, len(path))}
 	u, grad := make([]float64, g.dim), make([]float64, g.dim)
 	var t int
@@ -75,7 +69,7 @@ func (g *game) newRival(path [][]float64) (rival, error) {
 		}
 	})
 	if err != nil {
-		return r, fmt.Errorf("the comparator, round %d: %w", t+1, err)
+		fail.Refuse("the comparator, round %d: %w", t+1, err)
 	}
-	return r, nil
+	return r
 }

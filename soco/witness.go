@@ -1,7 +1,6 @@
 package soco
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/socolab/socolab/soco/internal/climb"
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 	"github.com/socolab/socolab/soco/internal/vec"
 )
@@ -50,13 +50,15 @@ func (w Witness) String() string {
 // Simplify returns a witness that violates the theorem too, with as few rounds and as round
 // numbers as it can find. It drops rounds, searching the family again for what that costs, and
 // rounds the vector. If the losses are linear, it then rounds the gradients, within G, and the comparator.
-func (f Family) Simplify(w Witness, theorem string) (Witness, error) {
+func (f Family) Simplify(w Witness, theorem string) (simple Witness, err error) {
+	defer fail.Catch(&err, prefix)
 	if f.Build == nil || len(w.Vector) != f.Dim {
-		return Witness{}, named(errors.New("only a witness that WorstCase found in this family can be simplified"))
+		fail.Refuse("only a witness that WorstCase found in this family can be simplified")
 	}
 	whole, err := f.trying(theorem)(w.Vector)
+	fail.Check(err)
 	if !whole.Found {
-		return Witness{}, named(cmp.Or(err, fmt.Errorf("the witness does not violate %s", theorem)))
+		fail.Refuse("the witness does not violate %s", theorem)
 	}
 	short := climb.Simplify(whole, func(kept []int) climb.Try[Witness] {
 		return Family{f.Dim, func(v []float64) (Problem, Learner) {
@@ -65,7 +67,7 @@ func (f Family) Simplify(w Witness, theorem string) (Witness, error) {
 			return p, l
 		}}.trying(theorem)
 	})
-	simple := short.Case.rounded(theorem)
+	simple = short.Case.rounded(theorem)
 	simple.Vector = nil
 	return simple, nil
 }

@@ -11,24 +11,41 @@ import (
 
 type refusal struct{ error }
 
-// Refuse ends the innermost [Attempt] with an error, formatted as by fmt.Errorf.
+// Refuse ends the innermost [Attempt] or [Catch] with an error, formatted as by fmt.Errorf.
 func Refuse(format string, args ...any) { panic(refusal{fmt.Errorf(format, args...)}) }
+
+// Check refuses with an error, unless it is nil.
+func Check(err error) {
+	if err != nil {
+		panic(refusal{err})
+	}
+}
 
 // Attempt runs f, which may call a user's code, and returns its refusal or its panic as an error.
 func Attempt(f func()) (err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case refusal:
-			err = cause.error
-		case error:
-			err = fmt.Errorf("panic: %w%s", cause, usersLine())
-		default:
-			err = fmt.Errorf("panic: %v%s", cause, usersLine())
-		}
-	}()
+	defer Catch(&err, "")
 	f()
 	return nil
+}
+
+// Within runs f, and puts a place, formatted as by fmt.Sprintf, before its refusal or its panic.
+func Within(f func(), format string, args ...any) {
+	if err := Attempt(f); err != nil {
+		Refuse(format+": %w", append(args, err)...)
+	}
+}
+
+// Catch, when deferred, ends a refusal or a panic, and sets the error to it, after a prefix.
+func Catch(err *error, prefix string) {
+	switch cause := recover().(type) {
+	case nil:
+	case refusal:
+		*err = fmt.Errorf("%s%w", prefix, cause.error)
+	case error:
+		*err = fmt.Errorf("%spanic: %w%s", prefix, cause, usersLine())
+	default:
+		*err = fmt.Errorf("%spanic: %v%s", prefix, cause, usersLine())
+	}
 }
 
 // usersLine returns the innermost line of the panicking stack that is not in Go's library, in gonum
