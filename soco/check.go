@@ -31,7 +31,6 @@ import (
 func Check(p Problem, learners ...Learner) (df dataframe.DataFrame) {
 	defer fail.Catch(&df.Err, prefix)
 	g := newGame(p)
-	needLearners(learners)
 	task := progress.Start(len(learners) * len(g.Losses))
 	defer task.Done()
 	minimizers := sync.OnceValue(g.minimizers) // found only if a theorem wants them

@@ -98,6 +98,9 @@ func (s Setup) settled() Setup {
 
 // distinctNames returns the learners' names, numbering any that repeat.
 func distinctNames(learners []Learner) []string {
+	if len(learners) == 0 {
+		fail.Refuse("no learner was given")
+	}
 	names := make([]string, len(learners))
 	for i, l := range learners {
 		names[i] = l.Name

@@ -26,7 +26,5 @@ func Means(df dataframe.DataFrame, columns []string, by ...string) (means datafr
 		return df
 	}
 	defer fail.Catch(&means.Err, prefix)
-	means, err := frame.Means(df, columns, by)
-	fail.Check(err)
-	return means
+	return fail.Must(frame.Means(df, columns, by))
 }

@@ -52,49 +52,39 @@ func (p *Player) Action() []float64 { return slices.Clone(p.x) }
 //
 // A bad loss is an error that leaves the round to be told again. A failure of the learner
 // ends the run, and every later call returns it.
-func (p *Player) Tell(f Loss, ahead ...Loss) error {
-	if p.breakdown != nil {
-		return p.breakdown
-	}
+func (p *Player) Tell(f Loss, ahead ...Loss) (err error) {
+	defer fail.Catch(&err, prefix)
+	fail.Check(p.breakdown)
 	t := p.round.index + 1
-	err := fail.Attempt(func() {
+	unfit := fail.Attempt(func() {
 		if t > p.setup.T && p.setup.T > 0 {
 			fail.Refuse("the run has ended, as Setup.T is %d", p.setup.T)
 		}
 		checkLoss(f, len(p.x))
 		ahead = p.checkAhead(ahead, t)
 	})
-	if err != nil {
-		return named(p.blame(t, err))
-	}
+	fail.Check(p.blame(t, unfit))
 	round, before := p.round, p.before
-	err = named(p.attempt(func() {
+	failure := p.attempt(func() {
 		p.charge(f)
 		if p.round.gradRound > 0 { // it will ask again, and a bad answer must come before it changes its state
 			p.round.fetchGrad()
 		}
 		p.round.ahead = ahead
 		p.update()
-	}))
-	if !p.round.inLoss {
-		p.breakdown = err
-		return err
+	})
+	if p.round.inLoss {
+		copy(p.x, p.round.played)
+		p.round, p.before = round, before
+		if t == 1 { // nothing was fetched early, so the learner starts afresh
+			copy(p.x, p.setup.Start)
+			p.breakdown = p.attempt(func() { p.begin(round.ahead) })
+		}
+	} else {
+		p.breakdown = failure
 	}
-	copy(p.x, p.round.played)
-	p.round, p.before = round, before
-	if t == 1 { // nothing was fetched early, so the learner starts afresh
-		copy(p.x, p.setup.Start)
-		p.breakdown = named(p.attempt(func() { p.begin(round.ahead) }))
-	}
-	return err
-}
-
-// named gives an error this package's prefix.
-func named(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf(prefix+"%w", err)
+	fail.Check(failure)
+	return nil
 }
 
 // checkAhead returns those of the losses that the learner may see after the given round.

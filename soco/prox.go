@@ -19,9 +19,7 @@ func Prox(f Loss, d Domain, center []float64, weight float64) (x []float64, err 
 		fail.Refuse("the center %s must be finite with dimension %d, and the weight %g finite and not negative",
 			vec.Brief(center), g.dim, weight)
 	}
-	path, err := solver.Prox(g.posed(), center, weight)
-	fail.Check(err)
-	return path[0], nil
+	return fail.Must(solver.Prox(g.posed(), center, weight))[0], nil
 }
 
 // WithMinimizers returns the problem with the minimiser of each loss over the

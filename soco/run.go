@@ -42,7 +42,6 @@ func (s Settings) Compare(p Problem, learners ...Learner) (df dataframe.DataFram
 }
 
 func (s Settings) compare(g *game, learners []Learner) dataframe.DataFrame {
-	needLearners(learners)
 	task := progress.Start(len(learners) * len(g.Losses))
 	defer task.Done()
 	blocks := make([]frame.Block, len(learners))
@@ -50,12 +49,6 @@ func (s Settings) compare(g *game, learners []Learner) dataframe.DataFrame {
 		blocks[i] = s.record(g, learners[i].Named(name), answersFor(i, len(learners)), task)
 	}
 	return stack(blocks, s.Every)
-}
-
-func needLearners(learners []Learner) {
-	if len(learners) == 0 {
-		fail.Refuse("no learner was given")
-	}
 }
 
 // stack makes the frame of several runs.

@@ -26,8 +26,7 @@ func (s Settings) WorstCase(family Family, theorem string) (w Witness, err error
 	if family.Dim < 1 || family.Build == nil {
 		fail.Refuse("the family needs a positive Dim and a Build function")
 	}
-	best, err := climb.Search(family.Dim, cmp.Or(s.Trials, 200_000), s.Seed, family.trying(theorem))
-	fail.Check(err)
+	best := fail.Must(climb.Search(family.Dim, cmp.Or(s.Trials, 200_000), s.Seed, family.trying(theorem)))
 	return best.Case, nil
 }
 

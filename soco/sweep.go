@@ -2,7 +2,6 @@ package soco
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -24,8 +23,7 @@ func Sweep(grid Grid, build func(a Params) (Problem, Learner)) dataframe.DataFra
 // Sweep is [Sweep] with these settings.
 func (s Settings) Sweep(grid Grid, build func(a Params) (Problem, Learner)) (df dataframe.DataFrame) {
 	defer fail.Catch(&df.Err, prefix)
-	points, err := grid.Points()
-	fail.Check(err)
+	points := fail.Must(grid.Points())
 	s.checkEvery()
 	if build == nil {
 		fail.Refuse("the sweep's function is nil")
@@ -36,11 +34,8 @@ func (s Settings) Sweep(grid Grid, build func(a Params) (Problem, Learner)) (df 
 	defer task.Done()
 	fail.Check(parallel.Do(len(points), func(i int) error {
 		defer task.Add(1)
-		err := fail.Attempt(func() { blocks[i] = s.sweepPoint(points[i], build, answersFor(i, len(points))) })
-		if err != nil {
-			return fmt.Errorf("at %v: %w", points[i], err)
-		}
-		return nil
+		play := func() { blocks[i] = s.sweepPoint(points[i], build, answersFor(i, len(points))) }
+		return fail.Attempt(func() { fail.Within(play, "at %v", points[i]) })
 	}))
 	return stack(blocks, s.Every)
 }

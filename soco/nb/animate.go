@@ -5,7 +5,6 @@ import (
 	"cmp"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"html"
 	"image"
@@ -15,6 +14,7 @@ import (
 
 	"gonum.org/v1/plot"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 	"github.com/socolab/socolab/soco/internal/progress"
 )
@@ -43,7 +43,7 @@ func Animate(frame func(values []float64) *Figure, sliders ...Slider) *Figure {
 
 // Animate is [Animate] with this style's size, and a caption for the whole.
 func (s Style) Animate(frame func(values []float64) *Figure, sliders ...Slider) *Figure {
-	return s.finish(animate(frame, sliders))
+	return s.finish(func() *Figure { return animate(frame, sliders) })
 }
 
 // animation has a frame for each position of its sliders, of which the last varies fastest.
@@ -53,19 +53,19 @@ type animation struct {
 	opening int
 }
 
-func animate(frame func(values []float64) *Figure, sliders []Slider) (*Figure, error) {
+func animate(frame func(values []float64) *Figure, sliders []Slider) *Figure {
 	const most = 400
 	if frame == nil || len(sliders) == 0 {
-		return nil, errors.New("an animation needs a function that makes a frame, and a slider")
+		fail.Refuse("an animation needs a function that makes a frame, and a slider")
 	}
 	a, count := &animation{}, 1
 	for _, s := range sliders {
 		count *= len(s.Values)
 		switch {
 		case count == 0:
-			return nil, fmt.Errorf("the slider %q has no values", s.Name)
+			fail.Refuse("the slider %q has no values", s.Name)
 		case count > most:
-			return nil, fmt.Errorf("an animation has at most %d frames: give its sliders fewer values", most)
+			fail.Refuse("an animation has at most %d frames: give its sliders fewer values", most)
 		}
 		a.sliders = append(a.sliders, Slider{s.Name, slices.Clone(s.Values)})
 		a.opening = a.opening*len(s.Values) + s.opening()
@@ -76,7 +76,7 @@ func animate(frame func(values []float64) *Figure, sliders []Slider) (*Figure, e
 	for i := range count {
 		f := frame(a.values(i))
 		if err := f.stillProblem(); err != nil {
-			return nil, fmt.Errorf("at %s: %w", a.position(i), err)
+			fail.Refuse("at %s: %w", a.position(i), err)
 		}
 		a.frames = append(a.frames, f)
 		for place, p := range f.Plots {
@@ -89,7 +89,7 @@ func animate(frame func(values []float64) *Figure, sliders []Slider) (*Figure, e
 	}
 	whole := *a.frames[a.opening]
 	whole.animation, whole.caption = a, ""
-	return &whole, nil
+	return &whole
 }
 
 // values returns the sliders' values at a frame.
@@ -153,10 +153,7 @@ func (f *Figure) gif() ([]byte, error) {
 			frames = append(frames, frame.titled(a.position(i)))
 		}
 	}
-	pictures, err := f.pictures(frames...)
-	if err != nil {
-		return nil, err
-	}
+	pictures := f.pictures(frames...)
 	delay := min(max(800/len(frames), 10), 60) // in hundredths of a second
 	file := gif.GIF{Image: pictures[:1:1], Delay: slices.Repeat([]int{delay}, len(frames))}
 	file.Delay[len(frames)-1] = 200
@@ -165,7 +162,7 @@ func (f *Figure) gif() ([]byte, error) {
 		file.Image = append(file.Image, overlay(pictures[i], pictures[i-1]))
 	}
 	var out bytes.Buffer
-	err = gif.EncodeAll(&out, &file)
+	err := gif.EncodeAll(&out, &file)
 	return out.Bytes(), err
 }
 

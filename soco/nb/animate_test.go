@@ -51,7 +51,7 @@ func TestTheCellsLayersAddUpToEachFrame(t *testing.T) {
 		t.Errorf("the frames are %s", got)
 	}
 	decode := func(data []byte) image.Image { return Must(png.Decode(bytes.NewReader(data))) }
-	frames := Must(f.pictures(f.animation.frames...))
+	frames := f.pictures(f.animation.frames...)
 	for i, frame := range frames {
 		if !bytes.Equal(layered(decode(sent.Backdrop), decode(sent.Overlays[i])), layered(frame)) {
 			t.Errorf("frame %d is not its overlay on the backdrop", i)
@@ -75,7 +75,7 @@ func TestAGIFPlaysEveryFrame(t *testing.T) {
 	f := twoSliders()
 	file := Must(gif.DecodeAll(bytes.NewReader(rendered(t, f, ".gif"))))
 	var shown []image.Image
-	for i, frame := range Must(f.pictures(f.animation.frames...)) {
+	for i, frame := range f.pictures(f.animation.frames...) {
 		shown = append(shown, file.Image[i])
 		if !bytes.Equal(layered(shown...), layered(frame)) {
 			t.Errorf("frame %d differs", i)

@@ -1,7 +1,6 @@
 package nb
 
 import (
-	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -13,6 +12,7 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 )
 
@@ -40,10 +40,11 @@ func addGrid(p *plot.Plot) {
 }
 
 // fitAxes sets the scales and ranges of a panel that holds its data.
-func (s Style) fitAxes(p *plot.Plot) error {
+func (s Style) fitAxes(p *plot.Plot) {
 	fit(&p.X, s.LogX)
 	fit(&p.Y, s.LogY)
-	return cmp.Or(limit(&p.X, "XRange", s.XRange, s.LogX), limit(&p.Y, "YRange", s.YRange, s.LogY))
+	limit(&p.X, "XRange", s.XRange, s.LogX)
+	limit(&p.Y, "YRange", s.YRange, s.LogY)
 }
 
 // fit leaves a margin around the data, gives constant data a range, and sets the scale.
@@ -68,9 +69,9 @@ func fit(axis *plot.Axis, logarithmic bool) {
 }
 
 // limit gives an axis the finite ends of a range that is set.
-func limit(axis *plot.Axis, field string, ends [2]float64, logarithmic bool) error {
+func limit(axis *plot.Axis, field string, ends [2]float64, logarithmic bool) {
 	if ends == [2]float64{} {
-		return nil
+		return
 	}
 	if !math.IsInf(ends[0], -1) {
 		axis.Min = ends[0]
@@ -79,12 +80,11 @@ func limit(axis *plot.Axis, field string, ends [2]float64, logarithmic bool) err
 		axis.Max = ends[1]
 	}
 	if !(axis.Min < axis.Max) {
-		return fmt.Errorf("the style's %s must rise, and would go from %g to %g", field, axis.Min, axis.Max)
+		fail.Refuse("the style's %s must rise, and would go from %g to %g", field, axis.Min, axis.Max)
 	}
 	if logarithmic && axis.Min <= 0 {
-		return fmt.Errorf("the style's %s must be positive on a log axis, and is %g", field, ends)
+		fail.Refuse("the style's %s must be positive on a log axis, and is %g", field, ends)
 	}
-	return nil
 }
 
 // shareAxes gives each panel the ranges that hold them all. A log axis is shared only with log axes.

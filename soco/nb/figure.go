@@ -11,6 +11,8 @@ import (
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 	"gonum.org/v1/plot"
+
+	"github.com/socolab/socolab/soco/internal/fail"
 )
 
 // Style holds the options of a figure. Each method with the zero Style is the function of the same name.
@@ -56,14 +58,14 @@ func (f *Figure) add(p *plot.Plot, rest part) *Figure {
 	return f
 }
 
-// finish gives a figure the style's size and caption, and shows it.
-func (s Style) finish(f *Figure, err error) *Figure {
-	inInches := func(length float64) bool { return length >= 0 && length <= 50 }
-	if !inInches(s.Width) || !inInches(s.Height) {
-		err = fmt.Errorf("a figure's Width and Height are in inches, up to 50, and are %g and %g", s.Width, s.Height)
+// finish builds a figure, gives it the style's size and caption, and shows it. What build refuses is the figure's Err.
+func (s Style) finish(build func() *Figure) *Figure {
+	f := &Figure{}
+	if err := fail.Attempt(func() { f = build() }); err != nil {
+		f.Err = err
 	}
-	if err != nil {
-		f = &Figure{Err: err}
+	if min(s.Width, s.Height) < 0 || !(max(s.Width, s.Height) <= 50) {
+		f.Err = fmt.Errorf("a figure's Width and Height are in inches, up to 50, and are %g and %g", s.Width, s.Height)
 	}
 	standard := 5.8
 	if len(f.Plots) > 1 {
@@ -82,19 +84,20 @@ func (s Style) finish(f *Figure, err error) *Figure {
 func Panels(figures ...*Figure) *Figure { return Style{}.Panels(figures...) }
 
 // Panels is [Panels] with this style's size and caption. With no caption, it joins those of the figures.
-func (s Style) Panels(figures ...*Figure) *Figure { return s.finish(join(figures)) }
+func (s Style) Panels(figures ...*Figure) *Figure {
+	return s.finish(func() *Figure { return join(figures) })
+}
 
-func join(figures []*Figure) (*Figure, error) {
+func join(figures []*Figure) *Figure {
 	joined := &Figure{}
 	for _, f := range figures {
-		if err := f.stillProblem(); err != nil {
-			return nil, err
-		}
+		fail.Check(f.stillProblem())
 		joined.Plots = append(joined.Plots, f.Plots...)
 		joined.parts = append(joined.parts, f.parts...)
 		joined.caption = strings.TrimSpace(joined.caption + " " + f.caption)
 	}
-	return joined, joined.problem()
+	fail.Check(joined.problem())
+	return joined
 }
 
 // problem returns what keeps the figure from being drawn.
@@ -133,15 +136,12 @@ func (f *Figure) Show() {
 
 // outputs returns a plain PNG, which every viewer and exporter shows, and then its sliders and its caption.
 func (f *Figure) outputs() (outputs []output, err error) {
-	defer catch(&err)
+	defer fail.Catch(&err, undrawn)
 	frames, opening := []*Figure{f}, 0
 	if f.animation != nil {
 		frames, opening = f.animation.frames, f.animation.opening
 	}
-	pictures, err := f.pictures(frames...)
-	if err != nil {
-		return nil, err
-	}
+	pictures := f.pictures(frames...)
 	outputs = []output{{
 		Data:     map[protocol.MIMEType]any{protocol.MIMEImagePNG: encodePNG(pictures[opening], cellDPI)},
 		Metadata: map[string]any{"alt": f.caption},

@@ -2,7 +2,6 @@ package nb
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 )
 
@@ -20,14 +20,12 @@ type group struct {
 }
 
 // groupsBy returns a group for each value of the style's By column, or one of all the rows if the frame has none.
-func (s Style) groupsBy(df dataframe.DataFrame) ([]group, error) {
+func (s Style) groupsBy(df dataframe.DataFrame) []group {
 	all, by := group{rows: frame.AllRows(df)}, cmp.Or(s.By, "learner")
-	if _, err := frame.Index(df, by); err == nil {
-		return all.split(df, by), nil
-	} else if s.By != "" {
-		return nil, err
+	if s.By == "" && !slices.Contains(df.Names(), by) {
+		return []group{all}
 	}
-	return []group{all}, nil
+	return all.split(df, by)
 }
 
 // split returns a group for each value of the columns, named after this group and that value.
@@ -35,7 +33,7 @@ func (g group) split(df dataframe.DataFrame, by ...string) (groups []group) {
 	for _, rows := range frame.Split(df, g.rows, by...) {
 		names := []string{g.name}
 		for _, column := range by {
-			cell := df.Elem(rows[0], slices.Index(df.Names(), column))
+			cell := df.Elem(rows[0], fail.Must(frame.Index(df, column)))
 			name := frame.Short(cell, 6)
 			if cell.Type() != series.String {
 				name = column + " = " + name
@@ -48,28 +46,20 @@ func (g group) split(df dataframe.DataFrame, by ...string) (groups []group) {
 }
 
 // findLines sorts the rows into lines, by the rule that [Lines] states.
-func (c *chart) findLines() error {
+func (c *chart) findLines() {
 	const most = 40
-	groups, err := c.groupsBy(c.df)
-	if err != nil {
-		return err
-	}
+	groups := c.groupsBy(c.df)
 	if c.By == "" {
 		groups = c.joinFamilies(groups)
 	}
 	keys := frame.Keys(c.df)
 	for _, g := range groups {
-		lines, err := c.linesOf(g, keys)
-		if err != nil {
-			return err
-		}
-		c.lines = append(c.lines, lines...)
+		c.lines = append(c.lines, c.linesOf(g, keys)...)
 	}
 	if len(c.lines) > most {
-		return fmt.Errorf("the figure would have %d lines: choose fewer rows, or another Style.By, "+
+		fail.Refuse("the figure would have %d lines: choose fewer rows, or another Style.By, "+
 			"or average over the seeds with soco.Mean", len(c.lines))
 	}
-	return nil
 }
 
 // joinFamilies makes one learner of those whose names differ only in their brackets, if each stands at one x.
@@ -95,9 +85,9 @@ func (c *chart) joinFamilies(learners []group) (joined []group) {
 }
 
 // linesOf splits one learner's rows, so that along each line only one of the keys varies.
-func (c *chart) linesOf(g group, keys []string) ([]group, error) {
+func (c *chart) linesOf(g group, keys []string) []group {
 	if c.Dots || rising(frame.Pick(c.columns[c.x], g.rows)) {
-		return []group{g}, nil
+		return []group{g}
 	}
 	drawn := slices.Collect(maps.Keys(c.columns))
 	others := frame.Without(keys, drawn...)
@@ -120,9 +110,9 @@ func (c *chart) linesOf(g group, keys []string) ([]group, error) {
 		repeats := len(unseen) == len(differ) && along != "t"
 		jumps := len(unseen) == 0 && slices.IsSorted(frame.Pick(c.columns[c.x], line.rows))
 		if !repeats && !jumps {
-			return nil, fmt.Errorf("a line would join several runs, and come back to the same %s: "+
+			fail.Refuse("a line would join several runs, and come back to the same %s: "+
 				"tell them apart with Style.By, or average them with soco.Mean", along)
 		}
 	}
-	return lines, nil
+	return lines
 }

@@ -2,7 +2,6 @@ package nb
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -16,6 +15,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 )
 
@@ -28,28 +28,18 @@ func Heat(df dataframe.DataFrame, x string, columns ...string) *Figure {
 
 // Heat is [Heat] in this style.
 func (s Style) Heat(df dataframe.DataFrame, x string, columns ...string) *Figure {
-	return s.finish(s.heat(df, x, columns))
+	return s.finish(func() *Figure { return s.heat(df, x, columns) })
 }
 
-func (s Style) heat(df dataframe.DataFrame, x string, columns []string) (*Figure, error) {
-	xs, xTicks, err := s.readX(df, x)
-	if err != nil {
-		return nil, err
-	}
+func (s Style) heat(df dataframe.DataFrame, x string, columns []string) *Figure {
+	xs, xTicks := s.readX(df, x)
 	if len(columns) == 0 {
 		columns = frame.Without(frame.Numeric(df), x, s.By)
 	}
 	if len(columns) == 0 || len(xs) == 0 || s.LogX || s.LogY {
-		return nil, errors.New("nb.Heat needs a frame with rows, a column to draw, and no log axis")
+		fail.Refuse("nb.Heat needs a frame with rows, a column to draw, and no log axis")
 	}
-	values, err := frame.Columns(df, columns...)
-	if err != nil {
-		return nil, err
-	}
-	groups, err := s.groupsBy(df)
-	if err != nil {
-		return nil, err
-	}
+	values, groups := fail.Must(frame.Columns(df, columns...)), s.groupsBy(df)
 	scale := newHeatScale(values)
 	bottomUp := slices.Clone(columns)
 	slices.Reverse(bottomUp)
@@ -57,7 +47,7 @@ func (s Style) heat(df dataframe.DataFrame, x string, columns []string) (*Figure
 	for _, g := range groups {
 		places := frame.Pick(xs, g.rows)
 		if !slices.IsSorted(places) || plotter.CheckFloats(places...) != nil {
-			return nil, errors.New("nb.Heat needs the values of x to be finite and in order: " +
+			fail.Refuse("nb.Heat needs the values of x to be finite and in order: " +
 				"for several runs, set Style.By")
 		}
 		rows := make([][]float64, len(values))
@@ -71,13 +61,11 @@ func (s Style) heat(df dataframe.DataFrame, x string, columns []string) (*Figure
 		p := newPlot(cmp.Or(title, g.name), cmp.Or(s.XLabel, longName(x)), s.YLabel)
 		p.X.Min, p.X.Max = places[0]-halfStep(places), places[len(places)-1]+halfStep(places)
 		p.X.Tick.Marker, p.Y.Tick.Marker = xTicks, nameTicks(bottomUp, tickSize+1)
-		if err := limit(&p.X, "XRange", s.XRange, false); err != nil {
-			return nil, err
-		}
+		limit(&p.X, "XRange", s.XRange, false)
 		p.Add(plotter.NewImage(scale.picture(places, rows, p.X), p.X.Min, -0.5, p.X.Max, float64(len(rows))-0.5))
 		f.add(p, part{legend: scale.legend(), shaded: true})
 	}
-	return f, nil
+	return f
 }
 
 // heatScale is the least and the greatest value shown, or 0 if that lies beyond them.

@@ -2,7 +2,6 @@ package nb
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image/color"
 	"math"
@@ -15,6 +14,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 )
 
@@ -32,7 +32,7 @@ func Lines(df dataframe.DataFrame, x string, ys ...string) *Figure {
 
 // Lines is [Lines] in this style.
 func (s Style) Lines(df dataframe.DataFrame, x string, ys ...string) *Figure {
-	return s.finish(s.lines(df, x, ys))
+	return s.finish(func() *Figure { return s.lines(df, x, ys) })
 }
 
 // chart is a frame on its way to becoming panels.
@@ -45,33 +45,24 @@ type chart struct {
 	lines   []group
 }
 
-func (s Style) lines(df dataframe.DataFrame, x string, ys []string) (*Figure, error) {
+func (s Style) lines(df dataframe.DataFrame, x string, ys []string) *Figure {
 	c := &chart{Style: s, df: df, x: x, columns: map[string][]float64{}}
-	if err := c.read(ys); err != nil {
-		return nil, err
-	}
-	if err := c.findLines(); err != nil {
-		return nil, err
-	}
+	c.read(ys)
+	c.findLines()
 	f, perPanel := &Figure{}, 1
 	if s.Overlay {
 		perPanel = len(ys)
 	}
 	for columns := range slices.Chunk(ys, perPanel) {
 		p := &panel{chart: c, alone: perPanel == len(ys)}
-		if err := p.fill(columns); err != nil {
-			return nil, err
-		}
+		p.fill(columns)
 		f.add(p.plot, part{legend: p.legend})
 	}
-	return f, nil
+	return f
 }
 
-func (c *chart) read(ys []string) (err error) {
-	c.columns[c.x], c.xTicks, err = c.readX(c.df, c.x)
-	if err != nil {
-		return err
-	}
+func (c *chart) read(ys []string) {
+	c.columns[c.x], c.xTicks = c.readX(c.df, c.x)
 	names := slices.Concat(ys, c.Dashed)
 	for _, y := range ys {
 		if _, err := frame.Indexes(c.df, y+"_lo", y+"_hi"); err == nil {
@@ -79,14 +70,11 @@ func (c *chart) read(ys []string) (err error) {
 		}
 	}
 	for _, name := range names {
-		if c.columns[name], err = frame.Floats(c.df, name); err != nil {
-			return err
-		}
+		c.columns[name] = fail.Must(frame.Floats(c.df, name))
 	}
 	if len(ys) == 0 || c.df.Nrow() == 0 {
-		return errors.New("a figure needs a frame with rows, and a y column to draw")
+		fail.Refuse("a figure needs a frame with rows, and a y column to draw")
 	}
-	return nil
 }
 
 // longNames spell out the columns of a run.
@@ -110,7 +98,7 @@ type panel struct {
 	lost   int // points that could not be shown
 }
 
-func (p *panel) fill(ys []string) error {
+func (p *panel) fill(ys []string) {
 	yLabel := longName(ys[0])
 	if len(ys) > 1 {
 		yLabel = "value"
@@ -141,7 +129,7 @@ func (p *panel) fill(ys []string) error {
 		p.plot.Add(k)
 	}
 	if p.plot.X.Min > p.plot.X.Max {
-		return fmt.Errorf("%s has no point to draw: a value must be finite, within Style.XRange, and positive "+
+		fail.Refuse("%s has no point to draw: a value must be finite, within Style.XRange, and positive "+
 			"on a log axis, and the first is %g, at %s = %g", strings.Join(ys, ", "), p.columns[ys[0]][0], p.x,
 			p.columns[p.x][0])
 	}
@@ -149,9 +137,7 @@ func (p *panel) fill(ys []string) error {
 		p.plot.X.Label.Text += fmt.Sprintf("\n(points left out, as not finite or off a log axis: %d)", p.lost)
 	}
 	p.plot.X.Tick.Marker = p.xTicks
-	if err := p.fitAxes(p.plot); err != nil {
-		return err
-	}
+	p.fitAxes(p.plot)
 	reveal(curves, p.plot)
 	for _, reference := range references {
 		// Dashes would vanish on a line of their own colour.
@@ -160,7 +146,6 @@ func (p *panel) fill(ys []string) error {
 			reference.line.Color = ink
 		}
 	}
-	return nil
 }
 
 // label returns a curve's name in the legend, in a panel of so many columns.

@@ -128,7 +128,7 @@ func TestLongNamesAreWholeAndHeightIsKept(t *testing.T) {
 	if height := drawn(t, f).Bounds().Dy(); height != 4*cellDPI {
 		t.Errorf("4 inches became %d pixels", height)
 	}
-	page, canvas, endings := Must(f.page(f)), &recorder.Canvas{}, 0
+	page, canvas, endings := f.page(f), &recorder.Canvas{}, 0
 	page.draw(canvas, f)
 	for _, action := range canvas.Actions {
 		if text, ok := action.(*recorder.FillString); ok && strings.Contains(text.String, "№") {
@@ -151,7 +151,7 @@ func TestAJaggedDashedLineIsDrawnInShortStrokes(t *testing.T) {
 		ys[i] = math.Sin(float64(i * i))
 	}
 	f, canvas := Style{Hidden: true, Dashed: []string{"y"}}.Lines(named("a", ys...), "t", "y"), &recorder.Canvas{}
-	Must(f.page(f)).draw(canvas, f)
+	f.page(f).draw(canvas, f)
 	longest, total := 0, 0
 	for _, action := range canvas.Actions {
 		if stroke, ok := action.(*recorder.Stroke); ok {
@@ -202,7 +202,7 @@ func TestTextOnTheXAxis(t *testing.T) {
 			t.Errorf("the ticks are %s, want %s", got, want)
 		}
 	}
-	places, _, _ := hidden.readX(table("time 2013-01-01T05:00+01:00 2013-01-01T05:00Z"), "time")
+	places, _ := hidden.readX(table("time 2013-01-01T05:00+01:00 2013-01-01T05:00Z"), "time")
 	if places[1]-places[0] != 3600 {
 		t.Errorf("an hour is %g seconds", places[1]-places[0])
 	}

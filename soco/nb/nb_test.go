@@ -61,11 +61,10 @@ func TestEveryFigureSavesInEveryFormat(t *testing.T) {
 
 func drawn(t *testing.T, f *Figure) image.Image {
 	t.Helper()
-	pictures, err := f.pictures(f)
-	if err != nil {
-		t.Fatal(err)
+	if f.Err != nil {
+		t.Fatal(f.Err)
 	}
-	return pictures[0]
+	return f.pictures(f)[0]
 }
 
 // pixels counts those of a colour, and returns the box that holds them.

@@ -1,11 +1,11 @@
 package nb
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/socolab/socolab/soco"
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/vec"
 )
 
@@ -15,16 +15,18 @@ func Path(p soco.Problem, learners ...soco.Learner) *Figure { return Style{}.Pat
 
 // Path is [Path] with this style's size, ranges and text.
 func (s Style) Path(p soco.Problem, learners ...soco.Learner) *Figure {
+	return s.finish(func() *Figure { return s.path(p, learners) })
+}
+
+func (s Style) path(p soco.Problem, learners []soco.Learner) *Figure {
 	if p.Err == nil && p.Domain != nil && p.Domain.Dim() != 2 {
-		return s.finish(nil, fmt.Errorf("nb.Path draws two dimensions, and the domain has %d: "+
-			"plot the columns x1, x2, … of soco.Settings{Actions: true}", p.Domain.Dim()))
+		fail.Refuse("nb.Path draws two dimensions, and the domain has %d: "+
+			"plot the columns x1, x2, … of soco.Settings{Actions: true}", p.Domain.Dim())
 	}
 	var panels []*Figure
 	for _, l := range learners {
 		run := soco.Settings{Actions: true, Unprojected: true}.Run(p, l)
-		if run.Err != nil {
-			return s.finish(nil, run.Err)
-		}
+		fail.Check(run.Err)
 		xs, ys := Vectors(run, "x"), Vectors(run, "y")
 		ys = slices.DeleteFunc(ys, func(y []float64) bool { return !vec.AllFinite(y) })
 		panel := s
@@ -33,9 +35,7 @@ func (s Style) Path(p soco.Problem, learners ...soco.Learner) *Figure {
 		panels = append(panels, panel.Plane(Region("domain", p.Domain), Trail(l.Name+": played", xs...),
 			Points("before projection", ys...), Points("round 1", xs[0])))
 	}
-	f, err := join(panels)
-	if err == nil {
-		shareAxes(f.Plots)
-	}
-	return s.finish(f, err)
+	f := join(panels)
+	shareAxes(f.Plots)
+	return f
 }

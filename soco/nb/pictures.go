@@ -1,12 +1,12 @@
 package nb
 
 import (
-	"errors"
-	"fmt"
 	"image"
 	"math"
 
 	"gonum.org/v1/plot/plotter"
+
+	"github.com/socolab/socolab/soco/internal/fail"
 )
 
 // Picture is a square grey image, row by row from the top, with black at 0 and white at 1.
@@ -20,16 +20,20 @@ func Pictures(pictures ...Picture) *Figure { return Style{}.Pictures(pictures...
 
 // Pictures is [Pictures] with this style's size and caption.
 func (s Style) Pictures(pictures ...Picture) *Figure {
+	return s.finish(func() *Figure { return sideBySide(pictures) })
+}
+
+func sideBySide(pictures []Picture) *Figure {
 	if len(pictures) == 0 {
-		return s.finish(nil, errors.New("no picture was given"))
+		fail.Refuse("no picture was given")
 	}
 	side := min(8/float64(len(pictures)), 2.5)
 	f := &Figure{width: side * float64(len(pictures)), height: side + 0.25}
 	for _, picture := range pictures {
 		n := int(math.Sqrt(float64(len(picture.Pixels))))
 		if n == 0 || n*n != len(picture.Pixels) || plotter.CheckFloats(picture.Pixels...) != nil {
-			return s.finish(nil, fmt.Errorf("the picture %q must be a square of finite values, and has %d pixels",
-				picture.Title, len(picture.Pixels)))
+			fail.Refuse("the picture %q must be a square of finite values, and has %d pixels",
+				picture.Title, len(picture.Pixels))
 		}
 		zoom := 400/n + 1 // or the canvas would blur it further
 		img := image.NewGray(image.Rect(0, 0, n*zoom, n*zoom))
@@ -42,5 +46,5 @@ func (s Style) Pictures(pictures ...Picture) *Figure {
 		panel.HideAxes()
 		f.add(panel, part{square: true, shaded: true})
 	}
-	return s.finish(f, nil)
+	return f
 }

@@ -2,7 +2,6 @@ package nb
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image/color"
 	"math"
@@ -14,6 +13,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/socolab/socolab/soco"
+	"github.com/socolab/socolab/soco/internal/fail"
 )
 
 // Mark is something for [Plane] to draw. A point is a []float64 of two coordinates.
@@ -40,12 +40,11 @@ func Region(name string, domain soco.Domain) Mark {
 	if domain == nil || domain.Dim() != 2 {
 		return Mark{err: fmt.Errorf("the region %q needs a domain of two dimensions", name)}
 	}
-	// A domain from a constructor that was misused gives up its error in a run. R must not be the cause.
-	trial := soco.Problem{Domain: domain, R: 1e100, Losses: []soco.Loss{soco.Linear([]float64{0, 0})}}
-	if err := soco.Run(trial, soco.OGD(soco.Constant(1))).Err; err != nil {
-		return Mark{err: fmt.Errorf("the region %q: %w", name, err)}
+	m := Mark{name: name, kind: regionMark}
+	if err := fail.Attempt(func() { m.points = outline(domain) }); err != nil { // as from a misused constructor
+		m.err = fmt.Errorf("the region %q: %w", name, err)
 	}
-	return Mark{name: name, kind: regionMark, points: outline(domain)}
+	return m
 }
 
 // Polygon is the shaded area that has these corners. With two, it is a plain line.
@@ -97,9 +96,11 @@ func outline(d soco.Domain) (edge plotter.XYs) {
 func Plane(marks ...Mark) *Figure { return Style{}.Plane(marks...) }
 
 // Plane is [Plane] in this style. An axis goes beyond its range only if it would be under a third of the other.
-func (s Style) Plane(marks ...Mark) *Figure { return s.finish(s.plane(marks)) }
+func (s Style) Plane(marks ...Mark) *Figure {
+	return s.finish(func() *Figure { return s.plane(marks) })
+}
 
-func (s Style) plane(marks []Mark) (*Figure, error) {
+func (s Style) plane(marks []Mark) *Figure {
 	p := newPlot(s.Title, cmp.Or(s.XLabel, "x₁"), cmp.Or(s.YLabel, "x₂"))
 	domain := slices.IndexFunc(marks, func(m Mark) bool { return m.kind == regionMark })
 	isDomain := func(m Mark) bool { return domain >= 0 && m.kind == regionMark && m.name == marks[domain].name }
@@ -112,9 +113,7 @@ func (s Style) plane(marks []Mark) (*Figure, error) {
 	var legend []entry
 	shades := colours(coloured)
 	for _, m := range marks {
-		if m.err != nil {
-			return nil, m.err
-		}
+		fail.Check(m.err)
 		m.shade = ink
 		if i := slices.Index(coloured, m.name); i >= 0 {
 			m.shade = shades[i]
@@ -126,13 +125,13 @@ func (s Style) plane(marks []Mark) (*Figure, error) {
 		}
 	}
 	if p.X.Min > p.X.Max {
-		return nil, errors.New("nb.Plane needs a mark that has a point")
+		fail.Refuse("nb.Plane needs a mark that has a point")
 	}
 	s.LogX, s.LogY = false, false
-	err := s.fitAxes(p)
+	s.fitAxes(p)
 	widen(&p.X, (p.Y.Max-p.Y.Min)/narrowest)
 	widen(&p.Y, (p.X.Max-p.X.Min)/narrowest)
-	return new(Figure).add(p, part{legend: legend, square: true}), err
+	return new(Figure).add(p, part{legend: legend, square: true})
 }
 
 // narrowest is the most times that one side of a plane may go into the other.

@@ -16,23 +16,25 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/socolab/socolab/soco/internal/fail"
 )
 
 // Screen and file resolutions of a picture, in dots an inch.
 const cellDPI, fileDPI = 115, 200
 
+// undrawn begins the error of a drawing, whose failures gonum/plot reports by a panic.
+const undrawn = "the figure cannot be drawn: "
+
 const margin vg.Length = 5 // around each panel
 
 // render returns the figure as a file of the given kind.
 func (f *Figure) render(extension string) (data []byte, err error) {
-	defer catch(&err)
 	if err := f.problem(); err != nil {
 		return nil, err
 	}
-	p, err := f.page(f)
-	if err != nil {
-		return nil, err
-	}
+	defer fail.Catch(&err, undrawn)
+	p := f.page(f)
 	var out bytes.Buffer
 	switch extension {
 	case ".gif":
@@ -51,13 +53,6 @@ func (f *Figure) render(extension string) (data []byte, err error) {
 		return out.Bytes(), err
 	}
 	return nil, fmt.Errorf("a figure is saved as .gif, .png, .svg or .pdf, not %q", extension)
-}
-
-// catch, when deferred, turns into an error the panic by which gonum/plot reports a failure.
-func catch(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("the figure cannot be drawn: %v", cause)
-	}
 }
 
 // portableSVG names fonts that macOS and Windows have, and replaces the characters that XML forbids.
@@ -79,25 +74,26 @@ type page struct {
 }
 
 // page makes room for the tallest legend of the frames. In a fixed height, a legend shrinks to leave room for the data.
-func (f *Figure) page(frames ...*Figure) (page, error) {
+func (f *Figure) page(frames ...*Figure) page {
 	p := page{width: vg.Length(f.width) * vg.Inch, height: vg.Length(cmp.Or(f.height, f.naturalHeight())) * vg.Inch}
-	for p.legendSize = labelSize; p.legendSize >= labelSize/2.0; p.legendSize -= 0.5 {
+	for p.legendSize = labelSize; ; p.legendSize -= 0.5 {
 		p.below = 0
 		for _, frame := range frames {
 			for _, l := range frame.legends(p.width, p.legendSize) {
 				p.below = max(p.below, l.height)
 			}
 		}
-		if !f.fixedHeight {
+		switch {
+		case !f.fixedHeight:
 			p.height += p.below
-			return p, nil
-		}
-		if p.below <= 0.45*p.height {
-			return p, nil
+			return p
+		case p.below <= 0.45*p.height:
+			return p
+		case p.legendSize <= labelSize/2.0:
+			fail.Refuse("the legend leaves no room for the data in %g inches: "+
+				"raise Style.Height, or leave it 0", f.height)
 		}
 	}
-	return p, fmt.Errorf("the legend leaves no room for the data in %g inches: "+
-		"raise Style.Height, or leave it 0", f.height)
 }
 
 // naturalHeight is in inches. Panels with one scale get the height at which they fill their width, up to a limit.
@@ -114,16 +110,13 @@ func (f *Figure) naturalHeight() (height float64) {
 }
 
 // pictures draws frames for the screen, at the figure's size and with one palette.
-func (f *Figure) pictures(frames ...*Figure) ([]*image.Paletted, error) {
-	p, err := f.page(frames...)
-	if err != nil {
-		return nil, err
-	}
+func (f *Figure) pictures(frames ...*Figure) []*image.Paletted {
+	p := f.page(frames...)
 	var drawn []*image.RGBA
 	for _, frame := range frames {
 		drawn = append(drawn, p.raster(frame, cellDPI))
 	}
-	return paletted(drawn, slices.ContainsFunc(f.parts, func(p part) bool { return p.shaded })), nil
+	return paletted(drawn, slices.ContainsFunc(f.parts, func(p part) bool { return p.shaded }))
 }
 
 func (p page) raster(f *Figure, dpi int) *image.RGBA {

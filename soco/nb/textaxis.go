@@ -1,7 +1,6 @@
 package nb
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 )
 
@@ -21,18 +21,16 @@ type spacedTicker func(length vg.Length) plot.Ticker
 func (s spacedTicker) Ticks(lo, hi float64) []plot.Tick { return s(4*vg.Inch).Ticks(lo, hi) }
 
 // readX returns each row's place on the x axis, and the axis's ticks.
-func (s Style) readX(df dataframe.DataFrame, column string) ([]float64, plot.Ticker, error) {
-	j, err := frame.Index(df, column)
-	if err != nil || df.Types()[j] != series.String || df.Nrow() == 0 {
-		places, err := frame.Floats(df, column)
-		return places, ticker{most: 6.5}, err
+func (s Style) readX(df dataframe.DataFrame, column string) ([]float64, plot.Ticker) {
+	if j := fail.Must(frame.Index(df, column)); df.Types()[j] != series.String || df.Nrow() == 0 {
+		return fail.Must(frame.Floats(df, column)), ticker{most: 6.5}
 	}
 	if s.LogX {
-		return nil, nil, fmt.Errorf("the column %q holds text, which cannot go on a log axis", column)
+		fail.Refuse("the column %q holds text, which cannot go on a log axis", column)
 	}
 	texts := df.Col(column).Records()
 	if seconds := readTimes(texts); seconds != nil {
-		return seconds, spacedTicker(timeTicks), nil
+		return seconds, spacedTicker(timeTicks)
 	}
 	places := make([]float64, len(texts))
 	var names []string
@@ -43,7 +41,7 @@ func (s Style) readX(df dataframe.DataFrame, column string) ([]float64, plot.Tic
 		}
 	}
 	longest := slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })
-	return places, nameTicks(names, textStyle(tickSize).Width(longest)+10), nil
+	return places, nameTicks(names, textStyle(tickSize).Width(longest)+10)
 }
 
 // nameTicks puts the i-th name at i, and leaves out as many as it must to give each the room that it needs.

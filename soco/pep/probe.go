@@ -10,6 +10,7 @@ import (
 
 	"github.com/socolab/socolab/soco"
 	"github.com/socolab/socolab/soco/internal/climb"
+	"github.com/socolab/socolab/soco/internal/fail"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 )
 
 // probe plays the learner in many ordinary games, and refuses it unless it follows its trace in every one.
-func (s subject) probe(trace []event) error {
+func (s subject) probe(trace []event) {
 	random := rand.New(rand.NewPCG(0, 0))
 	turns, turn := climb.Turns(s.setup.T, 2)
 	for i := range randomProbes + turns {
@@ -37,11 +38,10 @@ func (s subject) probe(trace []event) error {
 			dim, gradient = 2, func(t int) []float64 { return []float64{g * sequence[t-1][0], g * sequence[t-1][1]} }
 		}
 		if err := s.follows(trace, randomOracle(random, dim, g, r, gradient)); err != nil {
-			return fmt.Errorf("%w, in dimension %d with gradients up to %.3g and a domain of radius %.3g",
+			fail.Refuse("%w, in dimension %d with gradients up to %.3g and a domain of radius %.3g",
 				err, dim, g, r)
 		}
 	}
-	return nil
 }
 
 // randomGradients returns one of several kinds of sequence, of vectors no longer than g.

@@ -76,16 +76,14 @@ func (p *programme) follow(trace []event, answer func(e event, at vector) (vecto
 
 // solve traces the learner, has the class build its programme, tests that the learner is linear, and solves.
 func (p *programme) solve(build func(trace []event)) (w Worst, err error) {
+	defer fail.Catch(&err, "")
 	switch {
 	case p.setup.T < 1:
 		return w, fmt.Errorf("the class needs Rounds of at least 1, and has %d", p.setup.T)
 	case p.setup.T > mostVectors:
 		return w, errTooLarge
 	}
-	trace, err := p.trace()
-	if err != nil {
-		return w, err
-	}
+	trace := fail.Must(p.trace())
 	// Nothing that follows the choice of x_T is paid for.
 	paid := trace[:1+slices.IndexFunc(trace, func(e event) bool { return e.kind == plays && e.round == p.setup.T })]
 	label(paid)
@@ -93,13 +91,9 @@ func (p *programme) solve(build func(trace []event)) (w Worst, err error) {
 	if errors.Is(unbuilt, errTooLarge) {
 		return w, unbuilt
 	}
-	if err := p.probe(trace); err != nil {
-		return w, err
-	}
+	p.probe(trace)
 	w.coefficients = func() dataframe.DataFrame { return coefficients(paid) }
-	if unbuilt != nil {
-		return w, unbuilt
-	}
+	fail.Check(unbuilt)
 	task := progress.Start(sdp.UsualIterations)
 	defer task.Done()
 	p.solution = p.Solve(task.Add)

@@ -21,6 +21,12 @@ func Check(err error) {
 	}
 }
 
+// Must returns v, or refuses with the error.
+func Must[T any](v T, err error) T {
+	Check(err)
+	return v
+}
+
 // Attempt runs f, which may call a user's code, and returns its refusal or its panic as an error.
 func Attempt(f func()) (err error) {
 	defer Catch(&err, "")

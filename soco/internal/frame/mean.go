@@ -1,7 +1,6 @@
 package frame
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,26 +10,19 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/vec"
 )
 
 // Means does the work of soco.Means.
 func Means(df dataframe.DataFrame, columns, by []string) (means dataframe.DataFrame, err error) {
-	values, err := Columns(df, columns...)
-	if err != nil {
-		return means, err
-	}
+	defer fail.Catch(&err, "")
+	values := fail.Must(Columns(df, columns...))
 	if len(columns) == 0 {
-		return means, errors.New("there is no column to average")
+		fail.Refuse("there is no column to average")
 	}
-	by, err = Replicates(df, columns, by)
-	if err != nil {
-		return means, err
-	}
-	names, err := meanNames(columns, by)
-	if err != nil {
-		return means, err
-	}
+	by = fail.Must(Replicates(df, columns, by))
+	names := meanNames(columns, by)
 	var firsts []int
 	var rows [][]any
 	for _, group := range Split(df, AllRows(df), by...) {
@@ -38,7 +30,7 @@ func Means(df dataframe.DataFrame, columns, by []string) (means dataframe.DataFr
 		for k, column := range columns {
 			sample := Pick(values[k], group)
 			if len(sample) < 2 || !vec.AllFinite(sample) {
-				return means, fmt.Errorf("a confidence band needs two or more finite values in each group, "+
+				fail.Refuse("a confidence band needs two or more finite values in each group, "+
 					"and %q has %s where %s are as in row %d", column, vec.Brief(sample), by, group[0]+1)
 			}
 			mean, half := Interval(sample)
@@ -64,7 +56,7 @@ func Interval(sample []float64) (mean, half float64) {
 }
 
 // meanNames returns the names of the size, and of each column with its limits.
-func meanNames(columns, by []string) ([]string, error) {
+func meanNames(columns, by []string) []string {
 	size := "n"
 	for slices.Contains(by, size) || slices.Contains(columns, size) {
 		size += "_"
@@ -73,13 +65,13 @@ func meanNames(columns, by []string) ([]string, error) {
 	for _, column := range columns {
 		for _, name := range []string{column, column + "_lo", column + "_hi"} {
 			if slices.Contains(names, name) || slices.Contains(by, name) {
-				return nil, fmt.Errorf("the result would have two columns named %q: "+
+				fail.Refuse("the result would have two columns named %q: "+
 					"average a column once, and do not group by it", name)
 			}
 			names = append(names, name)
 		}
 	}
-	return names, nil
+	return names
 }
 
 // Replicates returns the columns in which rows agree if they repeat one experiment: by, and whichever keys of the
