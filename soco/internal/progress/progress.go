@@ -3,7 +3,6 @@
 package progress
 
 import (
-	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -20,11 +19,8 @@ var busy atomic.Bool
 
 // Task is a call in progress. A nil task reports nothing.
 type Task struct {
-	done  atomic.Int64
-	mu    sync.Mutex
-	timer *time.Timer
-	bar   func(float64)
-	ended bool
+	done atomic.Int64
+	end  chan func(float64) // hands over the bar, or nil if none was shown
 }
 
 // Start begins a task of the given size.
@@ -32,21 +28,21 @@ func Start(size int) *Task {
 	if Show == nil || !busy.CompareAndSwap(false, true) {
 		return nil
 	}
-	t := &Task{}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.timer = time.AfterFunc(patience, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if t.ended {
-			return
+	t := &Task{end: make(chan func(float64))}
+	go func() {
+		var bar func(float64)
+		for wait := patience; ; wait = interval {
+			select {
+			case t.end <- bar:
+				return
+			case <-time.After(wait):
+			}
+			if bar == nil {
+				bar = Show()
+			}
+			bar(min(float64(t.done.Load())/float64(size), 0.99))
 		}
-		if t.bar == nil {
-			t.bar = Show()
-		}
-		t.bar(min(float64(t.done.Load())/float64(size), 0.99))
-		t.timer.Reset(interval)
-	})
+	}()
 	return t
 }
 
@@ -62,12 +58,8 @@ func (t *Task) Done() {
 	if t == nil {
 		return
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.ended = true
-	t.timer.Stop()
-	if t.bar != nil {
-		t.bar(1)
+	if bar := <-t.end; bar != nil {
+		bar(1)
 	}
 	busy.Store(false)
 }
