@@ -119,38 +119,24 @@ func (l *capacityLoss) Curvature() (alpha, beta float64) {
 	return 0, math.Inf(1)
 }
 
+// Minimize finds the minimiser on the whole line, and then the nearest point of the interval. With no ridge
+// there may be none, and that case is left to the solver.
 func (l *capacityLoss) Minimize(dst []float64, d soco.Domain, tilt []float64, ridge float64) bool {
-	return nearest(dst, d, l.freeMinimizer(tilt[0], ridge))
-}
-
-// freeMinimizer returns the minimiser of f(x) + tilt·x + (ridge/2)x² on the whole line, which may be infinite.
-func (l *capacityLoss) freeMinimizer(tilt, ridge float64) float64 {
-	push, price := -tilt-ridge*l.demand, l.over // of the other terms, at the demand
+	push, price := -tilt[0]-ridge*l.demand, l.over // of the other terms, at the demand
 	if push < 0 {
 		price = l.under
 	}
-	switch {
+	switch dst[0] = l.demand; {
 	case l.squared && push != 0:
-		return l.demand + push/(price+ridge)
+		dst[0] += push / (price + ridge)
 	case math.Abs(push) > price:
-		return l.demand + math.Copysign((math.Abs(push)-price)/ridge, push)
+		dst[0] += math.Copysign((math.Abs(push)-price)/ridge, push)
 	}
-	return l.demand
-}
-
-// nearest sets dst to the point of an interval that is nearest to x. For an
-// infinite x that is an end, and it reports whether the interval can tell it.
-func nearest(dst []float64, d soco.Domain, x float64) bool {
-	if !math.IsInf(x, 0) {
-		dst[0] = x
-		d.Project(dst)
-		return true
+	if math.IsInf(dst[0], 0) {
+		return false
 	}
-	set, ok := d.(soco.LinearMinimizer)
-	if ok {
-		set.MinimizeLinear(dst, []float64{-math.Copysign(1, x)})
-	}
-	return ok
+	d.Project(dst)
+	return true
 }
 
 // wholeLoss joins a loss's values at the whole numbers by straight lines.
@@ -175,16 +161,4 @@ func (l wholeLoss) Value(x []float64) float64 {
 // Grad gives, at a kink, the subgradient that is nearest to 0.
 func (l wholeLoss) Grad(dst, x []float64) {
 	dst[0] = min(max(0, l.rise(math.Ceil(x[0])-1)), l.rise(math.Floor(x[0])))
-}
-
-// Minimize uses that the minimiser lies between the same two whole numbers as that of the loss itself.
-func (l wholeLoss) Minimize(dst []float64, d soco.Domain, tilt []float64, ridge float64) bool {
-	x := l.f.freeMinimizer(tilt[0], ridge)
-	if n := math.Floor(x); n != x {
-		x = n
-		if slope := l.rise(n) + tilt[0] + ridge*n; slope < 0 {
-			x += min(-slope/ridge, 1)
-		}
-	}
-	return nearest(dst, d, x)
 }

@@ -177,14 +177,15 @@ func TestCapacityKnowsItsMinimisers(t *testing.T) {
 			Squared: trial%2 == 0, Whole: trial%4 < 2,
 		}
 		p := c.Problem(dataframe.LoadMatrix(randomTable(random)), "X0")
-		tilt, ridge, x := 3*random.NormFloat64(), float64(random.IntN(3)), []float64{0}
-		f := func(x float64) float64 { return p.Losses[0].Value([]float64{x}) + tilt*x + ridge*x*x/2 }
-		if !p.Losses[0].(soco.ExactMinimizer).Minimize(x, p.Domain, []float64{tilt}, ridge) {
-			t.Fatalf("%+v has no minimiser", c)
+		center, weight := 3+3*random.NormFloat64(), float64(random.IntN(3))
+		f := func(x float64) float64 { return p.Losses[0].Value([]float64{x}) + weight*(x-center)*(x-center)/2 }
+		x, err := soco.Prox(p.Losses[0], p.Domain, []float64{center}, weight)
+		if err != nil {
+			t.Fatalf("%+v: %v", c, err)
 		}
 		for y := 0.0; y <= 6; y += 1.0 / 64 {
 			if f(y) < f(x[0])-1e-12 {
-				t.Fatalf("%+v, tilt %g, ridge %g: %g is better than %g", c, tilt, ridge, y, x[0])
+				t.Fatalf("%+v, center %g, weight %g: %g is better than %g", c, center, weight, y, x[0])
 			}
 		}
 	}

@@ -3,8 +3,6 @@ package soco
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/socolab/socolab/soco/internal/vec"
 )
 
@@ -23,19 +21,13 @@ func (l *linear) Value(x []float64) float64     { return vec.Dot(l.g, x) }
 func (l *linear) Grad(dst, _ []float64)         { copy(dst, l.g) }
 func (l *linear) Curvature() (float64, float64) { return 0, 0 }
 
+// Minimize leaves the case of no ridge to the solver, which takes any linear loss to a corner.
 func (l *linear) Minimize(dst []float64, d Domain, tilt []float64, ridge float64) bool {
-	if ridge > 0 {
-		scale := -1 / ridge
-		for i, g := range l.g {
-			dst[i] = scale * (g + tilt[i])
-		}
-		return projectNear(d, dst)
+	scale := -1 / ridge
+	for i, g := range l.g {
+		dst[i] = scale * (g + tilt[i])
 	}
-	set, ok := d.(LinearMinimizer)
-	if ok {
-		set.MinimizeLinear(dst, floats.AddTo(make([]float64, len(dst)), l.g, tilt))
-	}
-	return ok
+	return ridge > 0 && projectNear(d, dst)
 }
 
 // Most long runs have linear losses, so a round takes the short cuts below.

@@ -97,11 +97,11 @@ func (f objective) exact(x []float64) bool {
 		if copy(x, p.scratch); p.narrowed {
 			p.domain.Project(x)
 		}
-	case p.dim == 1:
-		x[0] = f.newChain([]Loss{f.Loss}).solve(x[0], 0, 0)[0]
 	case hasCorners && f.isLinear():
 		f.gradient(p.scratch, x)
 		set.MinimizeLinear(x, p.scratch)
+	case p.dim == 1:
+		x[0] = f.newChain([]Loss{f.Loss}).solve(x[0], 0, 0)[0]
 	default:
 		return false
 	}
