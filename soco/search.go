@@ -26,14 +26,12 @@ func (s Settings) WorstCase(family Family, theorem string) (w Witness, err error
 	if family.Dim < 1 || family.Build == nil {
 		fail.Refuse("the family needs a positive Dim and a Build function")
 	}
-	best := fail.Must(climb.Search(family.Dim, cmp.Or(s.Trials, 200_000), s.Seed, family.trying(theorem)))
-	return best.Case, nil
+	return climb.Search(family.Dim, cmp.Or(s.Trials, 200_000), s.Seed, family.trying(theorem)).Case, nil
 }
 
 // trying returns a function that builds the family's case for a vector, and judges it.
 func (f Family) trying(theorem string) climb.Try[Witness] {
-	return func(v []float64) (t climb.Trial[Witness], err error) {
-		defer fail.Catch(&err, "")
+	return func(v []float64) (t climb.Trial[Witness]) {
 		w := Witness{Vector: v}
 		w.Problem, w.Learner = f.Build(slices.Clone(v))
 		verdicts := judgeOne(w.Problem, w.Learner, theorem, len(w.Problem.Losses))
@@ -44,6 +42,6 @@ func (f Family) trying(theorem string) climb.Try[Witness] {
 		}
 		t.Vector, t.Case, t.Score, t.Found = v, w, w.Ratio, w.Violated
 		t.Rounds, t.Dim = len(w.Problem.Losses), w.Problem.Domain.Dim()
-		return t, nil
+		return t
 	}
 }

@@ -32,11 +32,11 @@ func (s Settings) Sweep(grid Grid, build func(a Params) (Problem, Learner)) (df 
 	blocks := make([]frame.Block, len(points))
 	task := progress.Start(len(points))
 	defer task.Done()
-	fail.Check(parallel.Do(len(points), func(i int) error {
-		defer task.Add(1)
+	parallel.Do(len(points), func(i int) {
 		play := func() { blocks[i] = s.sweepPoint(points[i], build, answersFor(i, len(points))) }
-		return fail.Attempt(func() { fail.Within(play, "at %v", points[i]) })
-	}))
+		fail.Within(play, "at %v", points[i])
+		task.Add(1)
+	})
 	return stack(blocks, s.Every)
 }
 

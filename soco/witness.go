@@ -55,7 +55,7 @@ func (f Family) Simplify(w Witness, theorem string) (simple Witness, err error) 
 	if f.Build == nil || len(w.Vector) != f.Dim {
 		fail.Refuse("only a witness that WorstCase found in this family can be simplified")
 	}
-	whole := fail.Must(f.trying(theorem)(w.Vector))
+	whole := f.trying(theorem)(w.Vector)
 	if !whole.Found {
 		fail.Refuse("the witness does not violate %s", theorem)
 	}

@@ -2,13 +2,12 @@ package contest
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/go-gota/gota/dataframe"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 	"github.com/socolab/socolab/soco/internal/parallel"
 	"github.com/socolab/socolab/soco/internal/progress"
@@ -32,52 +31,34 @@ import (
 func (r Rules) Run(entries ...Entry) dataframe.DataFrame { return r.Play(entries...).Table }
 
 // Play is [Rules.Run], and keeps more of the contest than its table.
-func (r Rules) Play(entries ...Entry) Result {
+func (r Rules) Play(entries ...Entry) (result Result) {
+	defer fail.Catch(&result.Table.Err, "contest: ")
 	r.Measure = cmp.Or(r.Measure, "cum_cost")
-	field, err := r.hold(entries)
-	if err != nil {
-		return Result{Table: dataframe.DataFrame{Err: fmt.Errorf("contest: %w", err)}}
-	}
-	return Result{Table: table(field), field: field}
-}
-
-// hold tunes and judges the entries.
-func (r Rules) hold(entries []Entry) ([]*contestant, error) {
 	if len(entries) == 0 {
-		return nil, errors.New("no entry was given")
+		fail.Refuse("no entry was given")
 	}
 	var field []*contestant
 	var all []*setting
 	for i, e := range entries {
-		c, err := e.enter()
-		if err == nil && len(c.tried) > 1 && len(r.Train) == 0 {
-			err = errors.New("there is no problem to tune it on: set Rules.Train, or use Split")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("entry %d, %q: %w", i+1, e.Name, err)
-		}
-		field, all = append(field, c), append(all, c.tried...)
+		fail.Within(func() { field = append(field, e.enter(len(r.Train) > 0)) }, "entry %d, %q", i+1, e.Name)
+		all = append(all, field[i].tried...)
 	}
 	task := progress.Start(len(all)*len(r.Train) + len(field)*len(r.Test))
 	defer task.Done()
-	if err := r.check(); err != nil {
-		return nil, err
-	}
-	_ = parallel.Do(len(all), func(i int) error { // a setting keeps its own failure
+	r.check()
+	parallel.Do(len(all), func(i int) {
 		all[i].train = stat.Mean(r.play(all[i], "training", r.Train, 0, task).measure, nil)
-		return nil
 	})
 	names := make([]string, len(field))
-	_ = parallel.Do(len(field), func(i int) error {
+	parallel.Do(len(field), func(i int) {
 		c := field[i]
 		// cmp.Compare puts NaN lowest, so a setting that failed loses. Of equals, MaxFunc takes the first.
 		c.chosen = slices.MaxFunc(c.tried, func(a, b *setting) int { return cmp.Compare(-a.train, -b.train) })
 		c.test = r.play(c.chosen, "test", r.Test, r.Skip, task)
 		names[i] = cmp.Or(c.Name, c.chosen.learner.Name)
-		return nil
 	})
 	for i, name := range frame.Distinct(names) {
 		field[i].Name = name
 	}
-	return field, nil
+	return Result{Table: table(field), field: field}
 }

@@ -1,8 +1,6 @@
 package contest
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -41,16 +39,19 @@ type contestant struct {
 }
 
 // enter builds the learner of each point of the grid. A failure of Build is that setting's alone.
-func (e Entry) enter() (*contestant, error) {
+func (e Entry) enter(canTune bool) *contestant {
 	if e.Build == nil {
-		return nil, errors.New("its Build is nil")
+		fail.Refuse("its Build is nil")
 	}
 	for _, name := range []string{"learner", "train", "failure"} {
 		if _, taken := e.Grid[name]; taken {
-			return nil, fmt.Errorf("the parameter %q has the name of a column of Tried: rename it", name)
+			fail.Refuse("the parameter %q has the name of a column of Tried: rename it", name)
 		}
 	}
-	points, err := e.Grid.Points()
+	points := fail.Must(e.Grid.Points())
+	if len(points) > 1 && !canTune {
+		fail.Refuse("there is no problem to tune it on: set Rules.Train, or use Split")
+	}
 	e.Grid = maps.Clone(e.Grid) // the Result outlives the call, and the caller may change the grid
 	c := &contestant{Entry: e}
 	for _, a := range points {
@@ -58,7 +59,7 @@ func (e Entry) enter() (*contestant, error) {
 		s.err = fail.Attempt(func() { s.learner = e.Build(a) })
 		c.tried = append(c.tried, s)
 	}
-	return c, err
+	return c
 }
 
 // edge names the parameters, of three values or more, that the setting has at their least or their greatest.

@@ -6,13 +6,13 @@ package contest
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/socolab/socolab/soco"
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/parallel"
 	"github.com/socolab/socolab/soco/internal/progress"
 )
@@ -57,18 +57,18 @@ func (r Rules) play(s *setting, stage string, problems []soco.Problem, skip int,
 	if s.err != nil {
 		return paid
 	}
-	s.err = parallel.Do(len(problems), func(i int) error {
+	playOne := func(i int) {
 		defer task.Add(1)
 		rounds := len(problems[i].Losses)
 		run := soco.Settings{Every: cmp.Or(max(skip, 0), rounds)}.Run(problems[i], s.learner)
 		switch {
 		case run.Err != nil:
-			return fmt.Errorf("%s problem %d: %w", stage, i+1, run.Err)
+			fail.Refuse("%s problem %d: %w", stage, i+1, run.Err)
 		case !slices.Contains(run.Names(), r.Measure):
-			return fmt.Errorf("%s problem %d: %s needs a comparator: set Problem.Comparator, or measure cum_cost",
+			fail.Refuse("%s problem %d: %s needs a comparator: set Problem.Comparator, or measure cum_cost",
 				stage, i+1, r.Measure)
 		case skip < 0 || skip >= rounds:
-			return fmt.Errorf("%s problem %d has %d rounds, so Skip cannot be %d", stage, i+1, rounds, skip)
+			fail.Refuse("%s problem %d has %d rounds, so Skip cannot be %d", stage, i+1, rounds, skip)
 		}
 		total := func(name string) float64 {
 			sums := run.Col(name).Float()
@@ -78,24 +78,24 @@ func (r Rules) play(s *setting, stage string, problems []soco.Problem, skip int,
 			return sums[len(sums)-1] - sums[0]
 		}
 		paid.measure[i], paid.hit[i], paid.move[i] = total(r.Measure), total("cum_hit"), total("cum_move")
-		return nil
-	})
+	}
+	s.err = fail.Attempt(func() { parallel.Do(len(problems), playOne) })
 	return paid
 }
 
 // check finds the faults of the rules themselves, which would otherwise be blamed on every entry.
 // It plays a learner that cannot fail, so that any failure is a problem's.
-func (r Rules) check() error {
+func (r Rules) check() {
 	switch {
 	case !slices.Contains(totals, r.Measure):
-		return fmt.Errorf("the Measure %q is not one of a run's totals: %s", r.Measure, strings.Join(totals, ", "))
+		fail.Refuse("the Measure %q is not one of a run's totals: %s", r.Measure, strings.Join(totals, ", "))
 	case len(r.Test) == 0:
-		return errors.New("there is no problem to judge on: set Rules.Test, or use Split")
+		fail.Refuse("there is no problem to judge on: set Rules.Test, or use Split")
 	}
 	idle := &setting{learner: soco.Learner{Name: "staying at the start", Start: func(soco.Setup) soco.Step {
 		return func([]float64, *soco.Round) {}
 	}}}
 	r.play(idle, "training", r.Train, 0, nil)
 	r.play(idle, "test", r.Test, r.Skip, nil)
-	return idle.err
+	fail.Check(idle.err)
 }

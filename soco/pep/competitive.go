@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/socolab/socolab/soco"
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/sdp"
 )
 
@@ -56,21 +57,21 @@ func (p *competitive) build(trace []event) {
 		p.known = append(p.known, []sample{{name: fmt.Sprint("u_", t), at: u, root: root}, minimiser})
 	}
 	p.require("the comparator's cost ≤ 1", 1, costs...)
-	p.follow(trace, func(e event, at vector) (vector, error) {
-		switch t := e.round; e.kind {
+	p.follow(trace, func(e event, at vector) vector {
+		switch e.kind {
 		case minimises:
-			return p.prox(e, at), nil
-		case plays:
-			hit, err := p.hit(t, at)
-			move := []sdp.Term{square(p.Mu/2, at.minus(x))}
-			x, p.Objective = at, append(append(p.Objective, hit...), move...)
-			p.entries = append(p.entries, []entry{
-				{"v", p.known[t-1][1].at, nil}, {"x", x, nil}, {"u", p.known[t-1][0].at, nil},
-				{"hit", nil, hit}, {"move", nil, move}, {"comparator_cost", nil, costs[3*t-3 : 3*t]},
-			})
-			return nil, err
+			return p.prox(e, at)
+		case asks:
+			fail.Refuse("it asks for a gradient, which can be of any length at a kink: use soco.Prox")
 		}
-		return nil, errors.New("it asks for a gradient, which can be of any length at a kink: use soco.Prox")
+		t := e.round
+		hit, move := p.hit(t, at), []sdp.Term{square(p.Mu/2, at.minus(x))}
+		x, p.Objective = at, append(append(p.Objective, hit...), move...)
+		p.entries = append(p.entries, []entry{
+			{"v", p.known[t-1][1].at, nil}, {"x", x, nil}, {"u", p.known[t-1][0].at, nil},
+			{"hit", nil, hit}, {"move", nil, move}, {"comparator_cost", nil, costs[3*t-3 : 3*t]},
+		})
+		return nil
 	})
 }
 
@@ -105,7 +106,7 @@ func (p *competitive) interpolate(t int, a, b sample) {
 }
 
 // hit returns the most that f_t(x) can be. At an average of proximal points, that is Jensen's inequality for φ.
-func (p *competitive) hit(t int, x vector) ([]sdp.Term, error) {
+func (p *competitive) hit(t int, x vector) []sdp.Term {
 	v, proximal := p.known[t-1][1].at, p.known[t-1][2:]
 	var edges []vector
 	for _, s := range proximal {
@@ -113,11 +114,11 @@ func (p *competitive) hit(t int, x vector) ([]sdp.Term, error) {
 	}
 	weights, sum := conic(x, v, edges, v.maxNorm())
 	if sum > 1 {
-		return nil, errInfinite
+		fail.Check(errInfinite)
 	}
 	terms := []sdp.Term{square(p.Alpha/2, x.minus(v))}
 	for i, s := range proximal {
 		terms = append(terms, square(weights[i], s.root))
 	}
-	return terms, nil
+	return terms
 }

@@ -1,7 +1,6 @@
 package pep
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/socolab/socolab/soco"
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 )
 
@@ -54,8 +54,6 @@ func (c Lipschitz) WorstCase(l soco.Learner) (Worst, error) {
 	return certified(w, w.Rounds().Err)
 }
 
-var errAsksAway = errors.New("it asks for a gradient away from x_t, so linear losses are not the worst: use Smooth")
-
 // lipschitz is the class's programme. Linear losses are the worst, so a loss is only its gradient.
 type lipschitz struct {
 	Lipschitz
@@ -69,19 +67,19 @@ func (p *lipschitz) build(trace []event) {
 		p.require(fmt.Sprintf("‖g_%d‖² ≤ G²", t+1), p.G*p.G, square(1, p.gradients[t]))
 	}
 	var actions []vector
-	p.follow(trace, func(e event, at vector) (vector, error) {
+	p.follow(trace, func(e event, at vector) vector {
 		switch {
 		case e.kind == projects:
-			return p.project(e, at, zero(), p.R), nil
+			return p.project(e, at, zero(), p.R)
 		case e.kind == asks && !at.equals(actions[e.round-1], p.R):
-			return nil, errAsksAway
+			fail.Refuse("it asks for a gradient away from x_t, so linear losses are not the worst: use Smooth")
 		case e.kind == asks:
-			return p.gradients[e.round-1], nil
+			return p.gradients[e.round-1]
 		case !p.contains(at):
-			return nil, errOutside
+			fail.Check(errOutside)
 		}
 		actions = append(actions, at)
-		return nil, nil
+		return nil
 	})
 	p.moveComparator()
 	for t, g := range p.gradients {

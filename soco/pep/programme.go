@@ -41,7 +41,7 @@ func (p *programme) unknown(size float64) vector {
 	v := zero()
 	if size != 0 {
 		if p.Vectors == mostVectors {
-			fail.Refuse("%w", errTooLarge)
+			fail.Check(errTooLarge)
 		}
 		v[p.Vectors] = size
 		p.Vectors++
@@ -52,22 +52,20 @@ func (p *programme) unknown(size float64) vector {
 // require adds the inequality that the terms sum to at most the bound.
 func (p *programme) require(name string, bound float64, terms ...sdp.Term) {
 	if p.products += len(terms); p.products > mostProducts {
-		fail.Refuse("%w", errTooLarge)
+		fail.Check(errTooLarge)
 	}
 	p.names, p.Constraints = append(p.names, name), append(p.Constraints, sdp.Constraint{Terms: terms, Bound: bound})
 }
 
 // follow shows the class each event at its point, and keeps the answers to the queries.
-func (p *programme) follow(trace []event, answer func(e event, at vector) (vector, error)) {
+func (p *programme) follow(trace []event, answer func(e event, at vector) vector) {
 	for _, e := range trace {
 		at := zero()
 		for i, known := range p.answers {
 			floats.AddScaled(at, e.at[i], known)
 		}
-		v, err := answer(e, at)
-		if err != nil {
-			fail.Refuse("learner %q, round %d: %w", p.learner.Name, e.round, err)
-		}
+		var v vector
+		fail.Within(func() { v = answer(e, at) }, "learner %q, round %d", p.learner.Name, e.round)
 		if e.kind != plays {
 			p.answers = append(p.answers, v)
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/socolab/socolab/soco"
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/sdp"
 )
 
@@ -60,14 +61,14 @@ func (p *smooth) build(trace []event) {
 	x, u, gStar := zero(), zero(), zero() // gStar is ∇f(u)
 	minimiser := 0                        // its place among the domain's points
 	gradient := func(s sample) vector { return gStar.plus(p.Alpha, s.at.minus(u)).plus(p.Beta-p.Alpha, s.grad) }
-	p.follow(trace, func(e event, at vector) (vector, error) {
+	p.follow(trace, func(e event, at vector) vector {
 		switch {
 		case e.kind == projects:
-			return p.project(e, at, u, at.minus(u).maxNorm()), nil
+			return p.project(e, at, u, at.minus(u).maxNorm())
 		case e.kind == asks:
-			return gradient(p.sample(e, at)), nil
+			return gradient(p.sample(e, at))
 		case !p.unconstrained && !p.contains(at):
-			return nil, errOutside
+			fail.Check(errOutside)
 		}
 		name, step := fmt.Sprint("u_", e.round), zero()
 		if e.round > 1 {
@@ -93,7 +94,7 @@ func (p *smooth) build(trace []event) {
 			{"g", gradient(played), nil}, {"x", x, nil}, {"u", u, nil},
 			{"hit", nil, hit}, {"move", nil, move}, {"regret", nil, regret},
 		})
-		return nil, nil
+		return nil
 	})
 	if p.S > 0 && p.Rounds > 1 {
 		p.require("Σ‖u_t − u_{t−1}‖² ≤ S", p.S, steps...)

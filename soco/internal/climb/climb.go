@@ -3,11 +3,11 @@ package climb
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/memory"
 	"github.com/socolab/socolab/soco/internal/parallel"
 	"github.com/socolab/socolab/soco/internal/progress"
@@ -29,77 +29,66 @@ type Trial[Case any] struct {
 	Void        error // why it has no score to improve on
 }
 
-// Try makes the trial of a vector, which it must not change.
-type Try[Case any] func(v []float64) (Trial[Case], error)
+// Try makes the trial of a vector, which it must not change. It may refuse, through package fail.
+type Try[Case any] func(v []float64) Trial[Case]
 
 // Search returns the best trial of several climbs. The given number of trials is shared among climbs
 // from random starts, which run in parallel. One more starts from the best of the [Turns], of which it
-// tries at most that number. The result depends on the arguments alone. It fails if the best is void.
-func Search[Case any](dim, trials, seed int, try Try[Case]) (Trial[Case], error) {
+// tries at most that number. The result depends on the arguments alone. It refuses if the best is void.
+func Search[Case any](dim, trials, seed int, try Try[Case]) Trial[Case] {
 	if trials < 1 {
-		return Trial[Case]{}, fmt.Errorf("the setting Trials must not be negative, and is %d", trials)
+		fail.Refuse("the setting Trials must not be negative, and is %d", trials)
 	}
 	maxima := make([]Trial[Case], min(starts, trials))
 	if err := memory.Check(float64(len(maxima)) * caseBytes * float64(dim)); err != nil {
-		return Trial[Case]{}, fmt.Errorf("the family is too large to search: %w: use fewer rounds or dimensions", err)
+		fail.Refuse("the family is too large to search: %w: use fewer rounds or dimensions", err)
 	}
 	steps := trials / len(maxima)
 	task := progress.Start(trials + steps)
 	defer task.Done()
 	stream := func(i int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), uint64(i))) }
-	err := parallel.Do(len(maxima), func(i int) error { return try.climb(&maxima[i], dim, steps, stream(i), task) })
-	if err != nil {
-		return Trial[Case]{}, err
-	}
+	parallel.Do(len(maxima), func(i int) { try.climb(&maxima[i], dim, steps, stream(i), task) })
 	random := stream(len(maxima))
-	turn, err := try.bestTurn(maxima[0], trials, random)
-	if err == nil {
-		err = try.climb(&turn, dim, steps, random, task)
-	}
+	turn := try.bestTurn(maxima[0], trials, random)
+	try.climb(&turn, dim, steps, random, task)
 	best := slices.MaxFunc(append(maxima, turn), func(a, b Trial[Case]) int { return cmp.Compare(a.Score, b.Score) })
-	if err := cmp.Or(err, best.Void); err != nil {
-		return Trial[Case]{}, err
-	}
-	return best, nil
+	fail.Check(best.Void)
+	return best
 }
 
 // challenge tries a vector, and keeps its trial if that is no worse than the best, so that a climb can cross a plateau.
-func (try Try[Case]) challenge(best *Trial[Case], v []float64) error {
-	next, err := try(v)
-	if err != nil {
-		return fmt.Errorf("the case %s: %w", vec.Brief(v), err)
+func (try Try[Case]) challenge(best *Trial[Case], v []float64) {
+	var next Trial[Case]
+	if err := fail.Attempt(func() { next = try(v) }); err != nil {
+		fail.Refuse("the case %s: %w", vec.Brief(v), err)
 	}
 	if best.Vector == nil || next.Score >= best.Score {
 		*best = next
 	}
-	return nil
 }
 
 // climb challenges the best with random changes to it, or with random vectors while it has no score.
-func (try Try[Case]) climb(best *Trial[Case], dim, steps int, random *rand.Rand, task *progress.Task) (err error) {
-	for i := 0; i < steps && err == nil; i++ {
+func (try Try[Case]) climb(best *Trial[Case], dim, steps int, random *rand.Rand, task *progress.Task) {
+	for range steps {
 		if best.Vector == nil || best.Void != nil {
-			err = try.challenge(best, uniform(dim, random))
+			try.challenge(best, uniform(dim, random))
 		} else {
-			err = try.challenge(best, mutated(best.Vector, random))
+			try.challenge(best, mutated(best.Vector, random))
 		}
 		task.Add(1)
 	}
-	return err
 }
 
 // bestTurn tries the vectors that begin with one of the Turns, for cases of the example's
 // size. Any further entries are all 0, or all 1. If there are too many, it tries a sample.
-func (try Try[Case]) bestTurn(example Trial[Case], most int, random *rand.Rand) (best Trial[Case], err error) {
+func (try Try[Case]) bestTurn(example Trial[Case], most int, random *rand.Rand) (best Trial[Case]) {
 	count, sequence := Turns(example.Rounds, example.Dim)
 	for _, i := range random.Perm(2 * count)[:min(2*count, most)] {
 		v := slices.Repeat([]float64{float64(i % 2)}, len(example.Vector))
 		copy(v, slices.Concat(sequence(i/2)...))
-		if err := try.challenge(&best, v); err != nil {
-			return best, err
-		}
+		try.challenge(&best, v)
 	}
-	return best, nil
+	return best
 }
 
 func uniform(dim int, random *rand.Rand) []float64 {

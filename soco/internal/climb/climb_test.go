@@ -9,21 +9,22 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/socolab/socolab/soco/internal/fail"
 	"github.com/socolab/socolab/soco/internal/frame"
 )
 
 // scoring makes a Try whose case has the given size, and which finds any positive score.
 func scoring(rounds, dim int, score func(v []float64) float64) Try[int] {
-	return func(v []float64) (Trial[int], error) {
-		return Trial[int]{Vector: v, Rounds: rounds, Dim: dim, Score: score(v), Found: score(v) > 0}, nil
+	return func(v []float64) Trial[int] {
+		return Trial[int]{Vector: v, Rounds: rounds, Dim: dim, Score: score(v), Found: score(v) > 0}
 	}
 }
 
 func TestSearchClimbsToTheTopWithinTheCube(t *testing.T) {
 	peak := []float64{0.3, -0.7, 5}
-	best, err := Search(3, 16_000, 0, scoring(3, 1, func(v []float64) float64 { return -floats.Distance(v, peak, 1) }))
-	if err != nil || !floats.EqualApprox(best.Vector, []float64{0.3, -0.7, 1}, 1e-3) {
-		t.Error(best.Vector, err)
+	best := Search(3, 16_000, 0, scoring(3, 1, func(v []float64) float64 { return -floats.Distance(v, peak, 1) }))
+	if !floats.EqualApprox(best.Vector, []float64{0.3, -0.7, 1}, 1e-3) {
+		t.Error(best.Vector)
 	}
 }
 
@@ -31,11 +32,11 @@ func TestSearchClimbsToTheTopWithinTheCube(t *testing.T) {
 func TestSearchMeetsEveryTurn(t *testing.T) {
 	for _, rest := range []float64{0, 1} {
 		needle := slices.Concat(slices.Repeat([]float64{1, 0}, 17), slices.Repeat([]float64{0, 1}, 13), []float64{rest})
-		best, err := Search(len(needle), 720, 0, scoring(30, 2, func(v []float64) float64 {
+		best := Search(len(needle), 720, 0, scoring(30, 2, func(v []float64) float64 {
 			return max(0, 1e-9-floats.Distance(v, needle, 2))
 		}))
-		if err != nil || !best.Found {
-			t.Error(best.Vector, err)
+		if !best.Found {
+			t.Error(best.Vector)
 		}
 	}
 }
@@ -59,14 +60,15 @@ func TestTurnsHaveEveryRoundAndAngle(t *testing.T) {
 }
 
 func TestSearchFailures(t *testing.T) {
-	void := func(v []float64) (Trial[int], error) { return Trial[int]{Vector: v, Void: errors.New("void")}, nil }
-	broken := func([]float64) (Trial[int], error) { return Trial[int]{}, errors.New("broken") }
+	void := func(v []float64) Trial[int] { return Trial[int]{Vector: v, Void: errors.New("void")} }
+	broken := func([]float64) Trial[int] { panic("broken") }
 	for _, c := range []struct {
 		dim, trials int
 		try         Try[int]
 		want        string
 	}{{2, 32, void, "void"}, {2, 32, broken, "broken"}, {2, -1, void, "Trials"}, {1e15, 32, broken, "too large"}} {
-		if _, err := Search(c.dim, c.trials, 0, c.try); err == nil || !strings.Contains(err.Error(), c.want) {
+		err := fail.Attempt(func() { Search(c.dim, c.trials, 0, c.try) })
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -79,14 +81,15 @@ func TestSimplifyFindsTheFewestRounds(t *testing.T) {
 		kept = rounds
 		return scoring(len(rounds), 1, func(v []float64) float64 { return floats.Sum(frame.Pick(v, rounds)) - 2.5 })
 	})
-	if got := frame.Pick(simple.Vector, kept); !slices.Equal(got, []float64{1, 1, 1}) || floats.Norm(simple.Vector, 1) != 3 {
+	got := frame.Pick(simple.Vector, kept)
+	if !slices.Equal(got, []float64{1, 1, 1}) || floats.Norm(simple.Vector, 1) != 3 {
 		t.Error(simple.Vector, kept)
 	}
 }
 
 func TestRoundKeepsTheFewestDigits(t *testing.T) {
-	var try Try[int] = func(v []float64) (Trial[int], error) {
-		return Trial[int]{Vector: v, Found: v[1] > 0.45 && v[1] < 0.47 && v[2] < -0.2 && v[2] > -0.9}, nil
+	var try Try[int] = func(v []float64) Trial[int] {
+		return Trial[int]{Vector: v, Found: v[1] > 0.45 && v[1] < 0.47 && v[2] < -0.2 && v[2] > -0.9}
 	}
 	v := try.Round(Trial[int]{Vector: []float64{0.123, 0.456, -0.789}}).Vector
 	if !slices.Equal(v, []float64{0, 0.46, -0.5}) {

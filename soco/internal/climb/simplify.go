@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/socolab/socolab/soco/internal/fail"
 )
 
 // retrials is how long Simplify climbs to win back what dropping a round cost, shared among the rounds.
@@ -21,9 +23,10 @@ func Simplify[Case any](found Trial[Case], keeping func(kept []int) Try[Case]) T
 	drop := func(first, length, trials int) {
 		rest := slices.Concat(kept[:first], kept[first+length:])
 		try, best := keeping(rest), Trial[Case]{Vector: found.Vector, Score: math.Inf(-1)}
-		_ = try.challenge(&best, best.Vector) // a case that cannot do without those rounds is not what is looked for
+		challenge := func(v []float64) { _ = fail.Attempt(func() { try.challenge(&best, v) }) } // a failure is no find
+		challenge(best.Vector)
 		for i := 0; i < trials && !best.Found; i++ {
-			_ = try.challenge(&best, mutated(best.Vector, random))
+			challenge(mutated(best.Vector, random))
 		}
 		if best.Found {
 			found, kept = best, rest
@@ -52,7 +55,8 @@ func (try Try[Case]) Round(best Trial[Case]) Trial[Case] {
 				for _, number := range rounder(best.Vector[i], level) {
 					v := slices.Clone(best.Vector)
 					v[i] = number
-					if next, _ := try(v); next.Found { // a case that fails is not Found
+					var next Trial[Case]
+					if fail.Attempt(func() { next = try(v) }) == nil && next.Found {
 						best, changed = next, true
 						break
 					}

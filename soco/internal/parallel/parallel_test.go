@@ -1,10 +1,11 @@
 package parallel
 
 import (
-	"fmt"
 	"runtime"
 	"slices"
 	"testing"
+
+	"github.com/socolab/socolab/soco/internal/fail"
 )
 
 func TestEachJobRunsOnceAndTheEarliestFailureIsReported(t *testing.T) {
@@ -12,19 +13,17 @@ func TestEachJobRunsOnceAndTheEarliestFailureIsReported(t *testing.T) {
 	for _, cores := range []int{1, 2, 16} {
 		runtime.GOMAXPROCS(cores)
 		calls := make([]int, 500)
-		err := Do(len(calls), func(i int) error {
-			calls[i]++
-			return nil
-		})
-		if err != nil || slices.Min(calls) != 1 || slices.Max(calls) != 1 {
-			t.Errorf("on %d cores the jobs ran %v times: %v", cores, calls, err)
+		Do(len(calls), func(i int) { calls[i]++ })
+		if slices.Min(calls) != 1 || slices.Max(calls) != 1 {
+			t.Errorf("on %d cores the jobs ran %v times", cores, calls)
 		}
-		err = Do(500, func(i int) error {
-			if i < 200 {
-				return nil
-			}
-			runtime.Gosched()
-			return fmt.Errorf("job %d", i)
+		err := fail.Attempt(func() {
+			Do(500, func(i int) {
+				if i >= 200 {
+					runtime.Gosched()
+					fail.Refuse("job %d", i)
+				}
+			})
 		})
 		if err == nil || err.Error() != "job 200" {
 			t.Errorf("on %d cores the error is %v", cores, err)

@@ -22,23 +22,22 @@ const (
 // Prox returns the minimiser of each loss plus (weight/2)‖x − center‖². The search for the first starts at the
 // center, and each other at the minimiser before it. With an error come those that were found.
 func Prox(p *Problem, center []float64, weight float64) (path [][]float64, err error) {
-	err = fail.Attempt(func() {
-		last := slices.Clone(center)
-		p.domain.Project(last)
-		for t, x := range vec.Matrix(p.rounds, p.dim) {
-			copy(x, last)
-			if _, ok := p.loss(t).proximal(center, weight).minimize(x, 0); !ok {
-				cause := "is too ill-conditioned: rescale its variables, or make it an ExactMinimizer"
-				if p.loss(t).mayBeKinked() {
-					cause = "has a kink, or is too ill-conditioned: " + kinkAdvice
-				}
-				fail.Refuse("no lower bound confirms a minimiser, as the loss %s", cause)
+	defer fail.Catch(&err, "")
+	last := slices.Clone(center)
+	p.domain.Project(last)
+	for t, x := range vec.Matrix(p.rounds, p.dim) {
+		copy(x, last)
+		if _, ok := p.loss(t).proximal(center, weight).minimize(x, 0); !ok {
+			cause := "is too ill-conditioned: rescale its variables, or make it an ExactMinimizer"
+			if p.loss(t).mayBeKinked() {
+				cause = "has a kink, or is too ill-conditioned: " + kinkAdvice
 			}
-			p.admit(x)
-			path, last = append(path, x), x
+			fail.Refuse("no lower bound confirms a minimiser, as the loss %s", cause)
 		}
-	})
-	return path, err
+		p.admit(x)
+		path, last = append(path, x), x
+	}
+	return path, nil
 }
 
 // minimize moves x towards the minimiser, and returns any lower bound that it met on the way. It reports
