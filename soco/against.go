@@ -10,12 +10,9 @@ import (
 //
 // The result is an ordinary problem, on which [Run] replays the same game, and in which any other learner
 // meets the same losses. A failure is in the result's Err.
-func (p Problem) Against(l Learner, rounds int, adversary func(t int, x []float64) Loss) Problem {
-	p.Err = fail.Attempt(func() { p.Losses = p.duel(l, rounds, adversary) })
-	return p
-}
-
-func (p Problem) duel(l Learner, rounds int, adversary func(int, []float64) Loss) []Loss {
+func (p Problem) Against(l Learner, rounds int, adversary func(t int, x []float64) Loss) (result Problem) {
+	result = p
+	defer fail.Catch(&result.Err, "")
 	fail.Check(p.Err)
 	if rounds < 1 || adversary == nil {
 		fail.Refuse("an adversary must not be nil, and needs at least one round, not %d", rounds)
@@ -46,5 +43,5 @@ func (p Problem) duel(l Learner, rounds int, adversary func(int, []float64) Loss
 		fail.Refuse("learner %q plays differently when the game is replayed: "+
 			"keep its state inside Start, and have the adversary return losses that never change", l.Name)
 	}
-	return p.Losses
+	return p
 }

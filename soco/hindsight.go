@@ -2,7 +2,6 @@ package soco
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -43,13 +42,17 @@ func BestComparator(p Problem, budget float64) (Solution, error) {
 // Offline is [Offline] with these settings.
 func (s Settings) Offline(p Problem) (best Solution, err error) {
 	defer fail.Catch(&err, prefix)
-	return advised(s.solve(p, p.Movement.coupling()))
+	best, err = s.solve(p, p.Movement.coupling())
+	checkSolved(err, "try")
+	return best, nil
 }
 
 // BestComparator is [BestComparator] with these settings.
 func (s Settings) BestComparator(p Problem, budget float64) (best Solution, err error) {
 	defer fail.Catch(&err, prefix)
-	return advised(s.solve(p, solver.Budget(budget)))
+	best, err = s.solve(p, solver.Budget(budget))
+	checkSolved(err, "try")
+	return best, nil
 }
 
 func (m Movement) coupling() solver.Coupling {
@@ -87,10 +90,7 @@ func (s Settings) bracket(g *game, c solver.Coupling) (Solution, error) {
 			shown = done
 		}
 	}
-	fits := func(bytes float64) error {
-		return fail.Attempt(func() { checkFits(bytes, "use fewer rounds, or the best fixed point") })
-	}
-	limits := solver.Limits{Gap: s.Gap, Iterations: s.MaxIterations, Observe: observe, Fits: fits}
+	limits := solver.Limits{Gap: s.Gap, Iterations: s.MaxIterations, Observe: observe}
 	found, err := solver.Solve(g.posed(), c, limits)
 	return Solution{found.Path, found.Cost, found.Lower}, err
 }
@@ -110,28 +110,21 @@ func (p Problem) WithOffline() Problem { return p.withBest(p.Movement.coupling()
 func (p Problem) withBest(c solver.Coupling, method string) Problem {
 	p.Err = fail.Attempt(func() {
 		best, err := Settings{}.solve(p, c)
-		if p.Comparator = best.Path; errors.Is(err, ErrStoppedShort) {
-			fail.Refuse("%w: set Problem.Comparator to the Path from Settings.%s, with %s", err, method, remedy(err))
-		}
-		fail.Check(err)
+		p.Comparator = best.Path
+		checkSolved(err, "set Problem.Comparator to the Path from Settings."+method+", with")
 	})
 	return p
 }
 
-// advised lets only a solver that stopped short return with an error, and adds what the caller can do about that.
-func advised(best Solution, err error) (Solution, error) {
-	if errors.Is(err, ErrStoppedShort) {
-		return best, fmt.Errorf(prefix+"%w: try %s", err, remedy(err))
+// checkSolved refuses the solver's error. If it stopped short, the advice leads up to the settings that would help.
+func checkSolved(err error, advice string) {
+	switch {
+	case errors.Is(err, solver.ErrIterations):
+		fail.Refuse("%w: %s a higher Settings.MaxIterations or Settings.Gap", err, advice)
+	case errors.Is(err, ErrStoppedShort):
+		fail.Refuse("%w: %s a higher Settings.Gap", err, advice)
 	}
 	fail.Check(err)
-	return best, nil
-}
-
-func remedy(stoppedShort error) string {
-	if errors.Is(stoppedShort, solver.ErrIterations) {
-		return "a higher Settings.MaxIterations or Settings.Gap"
-	}
-	return "a higher Settings.Gap"
 }
 
 // RegretCurve gives each learner's regret against the best comparator for each
@@ -152,10 +145,7 @@ func (s Settings) RegretCurve(p Problem, budgets []float64, learners ...Learner)
 	best := make([]Solution, len(budgets))
 	for j, budget := range budgets {
 		found, err := s.bracket(g, solver.Budget(budget))
-		if err != nil {
-			_, df.Err = advised(found, fmt.Errorf("budget %g: %w", budget, err))
-			return df
-		}
+		fail.Within(func() { checkSolved(err, "try") }, "budget %g", budget)
 		best[j] = Solution{Cost: found.Cost, Lower: found.Lower}
 	}
 	var rows [][]any
@@ -179,10 +169,8 @@ func CompetitiveRatio(p Problem, learners ...Learner) dataframe.DataFrame {
 func (s Settings) CompetitiveRatio(p Problem, learners ...Learner) (df dataframe.DataFrame) {
 	defer fail.Catch(&df.Err, prefix)
 	totals := Settings{Every: math.MaxInt}.compare(newGame(p), learners)
-	best, err := s.Offline(p)
-	if err != nil {
-		return dataframe.DataFrame{Err: err}
-	}
+	best, err := s.solve(p, p.Movement.coupling())
+	checkSolved(err, "try")
 	if best.Lower <= 0 {
 		fail.Refuse("a competitive ratio needs a positive optimum, and it lies in [%g, %g]: "+
 			"compare net_regret on p.WithOffline() instead", best.Lower, best.Cost)

@@ -24,19 +24,17 @@ type Witness struct {
 
 // Rounds plays the witness. Row t has t, the gradient g1, g2, … at the action x1, x2, …, the
 // comparator u1, u2, …, and hit, move and regret as in [Run]. Without a comparator it has no u or regret.
-func (w Witness) Rounds() dataframe.DataFrame {
-	f, err := Measure(w.Problem, w.Learner)
-	if err != nil {
-		return dataframe.DataFrame{Err: err}
-	}
-	grads := frame.Block{Values: slices.Concat(f.Grads...)}
-	for i := range f.Start {
+func (w Witness) Rounds() (df dataframe.DataFrame) {
+	defer fail.Catch(&df.Err, prefix)
+	tr := traceOne(w.Problem, w.Learner)
+	grads := frame.Block{Values: slices.Concat(tr.grads...)}
+	for i := range tr.game.dim {
 		grads.Names = append(grads.Names, fmt.Sprint("g", i+1))
 	}
 	run := Settings{Actions: true}.Run(w.Problem, w.Learner)
 	columns := slices.DeleteFunc(run.Names(), func(name string) bool { return name[0] != 'x' && name[0] != 'u' })
 	columns = append(columns, "hit", "move")
-	if len(f.Comparator) > 0 {
+	if len(w.Problem.Comparator) > 0 {
 		columns = append(columns, "regret")
 	}
 	return run.Select("t").CBind(frame.Stack(grads)).CBind(run.Select(columns))

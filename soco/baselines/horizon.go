@@ -114,7 +114,7 @@ func plan(s soco.Setup, start []float64, losses []soco.Loss) soco.Solution {
 	if errors.Is(err, soco.ErrStoppedShort) {
 		best, err = soco.Settings{Gap: defaultGap}.Offline(p)
 	}
-	if errors.Is(err, soco.ErrStoppedShort) {
+	for errors.Is(err, soco.ErrStoppedShort) && errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err) // without the advice on settings, which a learner does not take
 	}
 	if err != nil {

@@ -21,7 +21,7 @@ func (f custom) Value(x []float64) float64 { return f.value(x) }
 func (f custom) Grad(dst, x []float64)     { f.grad(dst, x) }
 
 func limits(gap float64) Limits {
-	return Limits{Gap: gap, Observe: func(float64) {}, Fits: func(float64) error { return nil }}
+	return Limits{Gap: gap, Observe: func(float64) {}}
 }
 
 func TestAFaultyLossIsRefusedAndItsRoundNamed(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/socolab/socolab/soco/internal/fail"
+	"github.com/socolab/socolab/soco/internal/memory"
 	"github.com/socolab/socolab/soco/internal/shape"
 	"github.com/socolab/socolab/soco/internal/vec"
 )
@@ -28,8 +29,6 @@ type Limits struct {
 	Iterations int
 	// Observe is told what share of the gap's digits has been gained, as the search goes on.
 	Observe func(share float64)
-	// Fits may refuse the problem, before any work, for the memory that it takes.
-	Fits func(bytes float64) error
 }
 
 // Result is a feasible path, and an interval that holds the optimum. The best fixed path may be one point.
@@ -80,8 +79,8 @@ func solve(p *Problem, c Coupling, limits Limits) (Result, error) {
 	} else if p.fitsNewton(p.rounds) {
 		numbers += newtonNumbers(p.rounds, p.dim)
 	}
-	if err := limits.Fits(8 * numbers); err != nil {
-		return Result{}, err
+	if err := memory.Check(8 * numbers); err != nil {
+		return Result{}, fmt.Errorf("the request is too large, as %w: use fewer rounds, or the best fixed point", err)
 	}
 	best := newCertificate(p, c, limits)
 	method(p, c, best)
