@@ -17,12 +17,13 @@ func (t *table) refuseStacks() error {
 	var given []int // the columns asked for as text
 	var dropped, kept [][]int
 	for j, name := range t.names {
+		isThis := func(c Column) bool { return c.index == j }
 		switch {
 		case t.tellsTime(j):
 		case t.isLabel(name):
 			given = append(given, j)
 		case isTimeName(name), t.kinds[j] == date, t.kinds[j] == number && !t.mostly(j, isDigits):
-		case t.kinds[j] == number && (len(t.wanted) == 0 || slices.Contains(t.wanted, name)):
+		case t.kinds[j] == number && (len(t.wanted) == 0 || slices.ContainsFunc(t.columns, isThis)):
 			kept = append(kept, []int{j})
 		default:
 			dropped = append(dropped, []int{j})

@@ -158,3 +158,10 @@ func TestLabelsWithSeveralRowsAtATimeAreNoStack(t *testing.T) {
 	}
 	wantColumn(t, read(reader{}, text, "v"), "v", 0, 1, 2, 3, 4, 5)
 }
+
+func TestALabelThatIsAskedForInAnyCaseIsKept(t *testing.T) {
+	const text = "date,Floor,load\n2024-05-01,1,5\n2024-05-01,2,50\n2024-05-02,1,6\n2024-05-02,2,60\n"
+	for _, name := range []string{"Floor", "floor"} {
+		wantColumn(t, read(reader{}, text, name, "load"), name, 1, 2, 1, 2)
+	}
+}
