@@ -1,5 +1,5 @@
-// Package fail carries errors out of functions whose signatures have no room for one, such as a
-// learner's step, and turns a panic in a user's code into an error that says where it happened.
+// Package fail carries an error from where there is no room for one, such as a learner's step, to the
+// exported function that returns it. It also turns a user's panic into an error that says where it happened.
 package fail
 
 import (

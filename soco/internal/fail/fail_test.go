@@ -22,3 +22,15 @@ func TestAPanicKeepsItsCauseAndNamesTheUsersLine(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestARefusalGathersItsPlacesAndKeepsTheResultsSoFar(t *testing.T) {
+	read := func() (n int, err error) {
+		defer Catch(&err, "p: ")
+		n = Must(3, nil)
+		Within(func() { Within(func() { Must(4, io.EOF) }, "round %d", n) }, "learner %q", "5%d")
+		return 5, nil
+	}
+	if n, err := read(); n != 3 || !errors.Is(err, io.EOF) || err.Error() != `p: learner "5%d": round 3: EOF` {
+		t.Errorf("got %d and %v", n, err)
+	}
+}

@@ -28,7 +28,7 @@ func (f objective) ellipsoid(x []float64, share float64) (least float64, ok bool
 	first, center, b, v := slices.Clone(x), slices.Clone(x), vec.Matrix(p.dim, p.dim), vec.Matrix(4, p.dim)
 	point, cut, u, lengths := v[0], v[1], v[2], v[3]
 	for i := range b {
-		b[i][i] = radius * (1 + math.Mod(float64(i)*math.Phi, 1)) // uneven, or a symmetric loss might never be cut across
+		b[i][i] = radius * (1 + math.Mod(float64(i)*math.Phi, 1)) // uneven, or symmetry could leave an axis uncut
 	}
 	gap, enough := math.Inf(1), 0.0
 	for range 2 * p.dim * (p.dim + 1) * shrinkings {

@@ -15,7 +15,7 @@ func TestEachMethodForAPointFindsIt(t *testing.T) {
 		for dim := 2; dim < 8; dim++ {
 			b, x := randomBowl(random, dim, 0), make([]float64, dim)
 			method(pose(cube(dim, 1), b).loss(0), x)
-			wantNear(t, "the minimiser by "+name, x, b.minimizer(1), 1e-6)
+			wantNear(t, "the minimiser by "+name, x, b.minimizer(), 1e-6)
 		}
 	}
 }
@@ -25,7 +25,7 @@ func TestTheEllipsoidBoundsAKinkedLoss(t *testing.T) {
 	for trial := range 100 {
 		dim, share := 2+trial%5, []float64{0, 1e-2}[trial%2]
 		b, x := randomBowl(random, dim, 0.5), make([]float64, dim)
-		want := b.Value(b.minimizer(1))
+		want := b.Value(b.minimizer())
 		least, ok := pose(cube(dim, 1), b).loss(0).ellipsoid(x, share)
 		if got := b.Value(x); !ok || least > want+1e-14 || got-least > share*got+1e-9 {
 			t.Errorf("%v: [%.15g, %.15g] for %.15g, confirmed: %v", b, least, got, want, ok)
@@ -38,7 +38,7 @@ func TestTangentsBoundFromAnywhereAndConfirmOnlyAMinimiser(t *testing.T) {
 	for trial := range 400 {
 		dim := 2 + trial%5
 		b, x := randomBowl(random, dim, float64(trial%2)), normals(random, dim)
-		f, want := pose(cube(dim, 1), b).loss(0), b.Value(b.minimizer(1))
+		f, want := pose(cube(dim, 1), b).loss(0), b.Value(b.minimizer())
 		f.p.domain.Project(x)
 		if least, rounding := f.lowerBound(x); least-rounding > want+1e-14 {
 			t.Errorf("%v: the bound %g from %v passes %g", b, least, x, want)

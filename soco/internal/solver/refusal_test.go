@@ -89,6 +89,6 @@ func TestAKinkOnADomainOfUnknownSize(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		wantNear(t, "the minimiser", path[0], b.minimizer(1), 1e-5)
+		wantNear(t, "the minimiser", path[0], b.minimizer(), 1e-5)
 	}
 }

@@ -30,11 +30,11 @@ func (b bowl) Grad(dst, x []float64) {
 	}
 }
 
-// minimizer is that on the cube of the given half-width, where the coordinates separate.
-func (b bowl) minimizer(half float64) []float64 {
+// minimizer is that on the cube of half-width 1, where the coordinates separate.
+func (b bowl) minimizer() []float64 {
 	x := make([]float64, len(b.c))
 	for i, c := range b.c {
-		x[i] = clamp(c-clamp(c, b.kink/b.h[i]), half)
+		x[i] = clamp(c-clamp(c, b.kink/b.h[i]), 1)
 	}
 	return x
 }
