@@ -180,3 +180,20 @@ func BenchmarkLCP(b *testing.B) {
 		}
 	}
 }
+
+// At a rent of 0.1, twenty rounds cost just the 2λ of a move there and back. That is a tie, so LCP moves
+// in the 21st, and rounding must not pile up to change that.
+func TestLCPBreaksATieAlikeThroughALongRun(t *testing.T) {
+	towards, last := datasets.Capacity{Over: 0.1, Under: 0.1}.Loss, 0
+	chase := func(round int, x []float64) soco.Loss {
+		if want := float64(last / 21 % 2); x[0] != want {
+			t.Fatalf("after round %d LCP is at %g, and should be at %g", last, x[0], want)
+		}
+		last = round
+		return towards(1 - x[0])
+	}
+	season := soco.Problem{Domain: soco.Box([]float64{0}, []float64{1})}
+	if err := season.Against(baselines.LCP(), 20_000, chase).Err; err != nil {
+		t.Fatal(err)
+	}
+}
